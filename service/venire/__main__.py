@@ -1,0 +1,3 @@
+from venire._cli import main
+
+main()

@@ -1,0 +1,76 @@
+"""The config file's tables, with every default in sight."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+Count = Annotated[int, Meta(ge=1)]
+Dollars = Annotated[float, Meta(ge=0, le=1e12)]
+Seconds = Annotated[float, Meta(ge=0, le=1e9)]
+Text = Annotated[str, Meta(min_length=1)]
+
+
+class _Table(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    pass
+
+
+class Price(_Table, frozen=True, kw_only=True):
+    """USD per million tokens. Cached tokens cost as much as `input` unless priced here."""
+
+    input: Dollars
+    output: Dollars
+    cache_read: Dollars | None = None
+    cache_write: Dollars | None = None
+
+
+class JudgeConfig(_Table, frozen=True, kw_only=True):
+    provider: Text
+    model: Text
+    base_url: Text | None = None
+    api_key_env: Text | None = None
+    family: Text | list[Text] | None = None
+    self_bias: Annotated[float, Meta(ge=0, le=1)] | None = None
+    price: Price | None = None
+    max_output_tokens: Count | None = None
+    context_tokens: Count | None = None
+    max_concurrency: Count = 256
+    requests_per_minute: Count | None = None
+    tokens_per_minute: Count | None = None
+
+
+class PanelConfig(_Table, frozen=True, kw_only=True):
+    judges: Annotated[list[str], Meta(min_length=1)]
+    seats: Count | None = None
+    quorum: Count | None = None
+
+
+class TenantConfig(_Table, frozen=True, kw_only=True):
+    requests_per_minute: Count | None = None
+    daily_spend_usd: Dollars | None = None
+
+
+class CacheConfig(_Table, frozen=True, kw_only=True):
+    ttl_seconds: Annotated[int, Meta(ge=1, le=1_000_000_000)] = 7 * 24 * 3600
+    memory_bytes: Annotated[int, Meta(ge=0)] = 16 * 2**20
+
+
+class LimitsConfig(_Table, frozen=True, kw_only=True):
+    max_in_flight: Count = 1024
+    max_body_bytes: Count = 8 * 2**20
+    max_metadata_bytes: Count = 64 * 2**10
+    max_depth: Annotated[int, Meta(ge=4, le=200)] = 100
+
+
+class ServerConfig(_Table, frozen=True, kw_only=True):
+    tenant_header: Annotated[str, Meta(pattern=r"^[A-Za-z0-9-]+$")] = "X-Tenant"
+    drain_delay_seconds: Seconds = 0
+    drain_timeout_seconds: Seconds = 75
+
+
+class ConfigFile(_Table, frozen=True, kw_only=True):
+    judges: dict[str, JudgeConfig] = {}
+    panels: dict[str, PanelConfig] = {}
+    tenants: dict[str, TenantConfig] = {}
+    cache: CacheConfig = CacheConfig()
+    limits: LimitsConfig = LimitsConfig()
+    server: ServerConfig = ServerConfig()

@@ -1,0 +1,59 @@
+"""What became of one call to one judge: a vote, an abstention or a failure."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+Order = Literal["ab", "ba"]
+Verdict = str | float
+BallotSource = Literal["stated", "tokens"]
+FailureKind = Literal[
+    "timeout",
+    "rate_limited",
+    "unavailable",
+    "unauthorized",
+    "quota",
+    "retired",
+    "refused",
+    "truncated",
+    "too_long",
+    "unreadable",
+]
+
+
+class _Ballot(Struct, frozen=True, kw_only=True, tag_field="outcome"):
+    judge: str
+    model: str
+    served_model: Annotated[
+        str | None, Meta(description="The model that the vendor says answered.")
+    ] = None
+    order: Annotated[
+        Order | None, Meta(description="For `compare`: the order in which the judge saw the pair.")
+    ] = None
+
+
+class VoteBallot(_Ballot, frozen=True, kw_only=True, tag="vote"):
+    """The judge gave a verdict. It speaks in the caller's order, whichever the judge saw."""
+
+    verdict: Verdict
+    confidence: Annotated[float, Meta(ge=0, le=1)]
+    confidence_source: Annotated[
+        BallotSource, Meta(description="`stated` by the judge, or its `tokens`' probabilities.")
+    ] = "stated"
+    justification: str | None = None
+
+
+class AbstentionBallot(_Ballot, frozen=True, kw_only=True, tag="abstention"):
+    """The judge answered that it cannot tell."""
+
+    justification: str | None = None
+
+
+class FailureBallot(_Ballot, frozen=True, kw_only=True, tag="failure"):
+    """The judge gave no answer. This says nothing about the item."""
+
+    error: FailureKind
+    detail: str
+
+
+Ballot = VoteBallot | AbstentionBallot | FailureBallot

@@ -1,0 +1,101 @@
+"""The reply to `POST /v1/evaluations`."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+from venire._contract.ballots import Ballot, Verdict
+from venire._contract.request import TaskName
+
+AdjustmentKind = Literal["position", "self_preference", "uncertainty"]
+ConfidenceSource = Literal["stated", "tokens", "mixed"]
+AbstentionReason = Literal[
+    "conflicted",
+    "insufficient_information",
+    "position_inconsistent",
+    "disagreement",
+    "low_confidence",
+]
+WarningCode = Literal[
+    "single_family",
+    "conflicted_judges",
+    "self_preference_uncorrected",
+    "unknown_family",
+    "short_handed",
+]
+
+
+class Adjustment(Struct, frozen=True):
+    kind: AdjustmentKind
+    delta: float
+
+
+class Score(Struct, frozen=True):
+    """The probability of `pass` or of `a` (a tie counts half), or the score on the scale."""
+
+    raw: Annotated[float, Meta(description="The plain mean of the votes; `ab` ones for `compare`.")]
+    adjusted: Annotated[float, Meta(description="`raw` plus every `delta`.")]
+    adjustments: list[Adjustment]
+
+
+class Abstention(Struct, frozen=True):
+    """Why the panel gives no verdict."""
+
+    reason: AbstentionReason
+    leaning: Annotated[Verdict | None, Meta(description="Not a verdict: do not act on it.")]
+    detail: Annotated[str, Meta(description="What would help, for a person to read.")]
+
+
+class PanelWarning(Struct, frozen=True):
+    code: WarningCode
+    detail: str
+
+
+class SeatedPanel(Struct, frozen=True):
+    name: str
+    seated: Annotated[list[str], Meta(description="The judges whose ballots count.")]
+    recused: Annotated[list[str], Meta(description="Kept off, as of an author's family.")]
+    conflicted: Annotated[list[str], Meta(description="Seated although of an author's family.")]
+
+
+class Usage(Struct, frozen=True):
+    """What this request spent, retries included."""
+
+    calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost_usd: Annotated[float | None, Meta(description="Null where a price is unknown.")] = 0.0
+
+    def __add__(self, other: "Usage") -> "Usage":
+        mine, theirs = self.cost_usd, other.cost_usd
+        return Usage(
+            self.calls + other.calls,
+            self.input_tokens + other.input_tokens,
+            self.output_tokens + other.output_tokens,
+            None if mine is None or theirs is None else round(mine + theirs, 12),
+        )
+
+
+class Evaluation(Struct, frozen=True, kw_only=True):
+    """A verdict, or an abstention. A panel that could not sit is an error instead."""
+
+    id: str
+    task: TaskName
+    status: Literal["decided", "abstained"]
+    verdict: Annotated[
+        Verdict | None,
+        Meta(description="`pass` or `fail`; a number; `a`, `b` or `tie`. Null if abstained."),
+    ]
+    confidence: Annotated[
+        float, Meta(ge=0, le=1, description="How likely the verdict, or the leaning, is right.")
+    ]
+    confidence_source: ConfidenceSource
+    score: Score | None
+    abstention: Abstention | None
+    guarantee: Annotated[None, Meta(description="Null: the error rate is not certified.")]
+    warnings: list[PanelWarning]
+    panel: SeatedPanel
+    ballots: list[Ballot]
+    usage: Usage
+    cached: Annotated[bool, Meta(description="Whether earlier calls supplied every ballot.")]
+    metadata: dict[str, Any]

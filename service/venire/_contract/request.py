@@ -1,0 +1,77 @@
+"""The body of `POST /v1/evaluations`."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+TaskName = Literal["check", "score", "compare"]
+CacheMode = Literal["use", "refresh", "off"]
+Name = Annotated[str, Meta(min_length=1, max_length=512)]
+ScaleEnd = Annotated[float, Meta(ge=-1e9, le=1e9)]
+
+
+class Candidate(Struct, frozen=True, forbid_unknown_fields=True):
+    """One output to be judged."""
+
+    output: Annotated[Any, Meta(description="Text, chat messages or any JSON value.")]
+    author: Annotated[
+        Annotated[str, Meta(max_length=512)] | None,
+        Meta(description="The model that wrote it. Its family is recused; no judge sees the name."),
+    ] = None
+
+
+class EvaluationRequest(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """An item, and the question to put to the panel."""
+
+    task: Annotated[
+        TaskName,
+        Meta(description="`check` and `score` take one candidate, `compare` takes two."),
+    ]
+    candidates: Annotated[list[Candidate], Meta(min_length=1, max_length=8)]
+    input: Annotated[
+        str | list[dict[str, Any]] | None,
+        Meta(description="What the candidates answer: text, or chat messages with tool calls."),
+    ] = None
+    criteria: Annotated[
+        str | None,
+        Meta(
+            description="What to judge by. Default: agreement with `reference`, else what the "
+            "`persona` would prefer, else overall quality."
+        ),
+    ] = None
+    reference: Annotated[Any, Meta(description="A gold answer, in any form of `output`.")] = None
+    context: Annotated[str | list[str] | None, Meta(description="Source passages.")] = None
+    persona: Annotated[
+        str | dict[str, Any] | None, Meta(description="Who the output is for: text or attributes.")
+    ] = None
+    scale: Annotated[
+        tuple[ScaleEnd, ScaleEnd] | None,
+        Meta(description="For `score`: the worst and the best score. Default `[1, 5]`."),
+    ] = None
+    tolerance: Annotated[
+        Annotated[float, Meta(ge=0)] | None,
+        Meta(description="For `score`: how near counts as right. Default: a quarter of the scale."),
+    ] = None
+    panel: Annotated[Name, Meta(description="A configured panel.")] = "default"
+    seat_key: Annotated[
+        Name | None,
+        Meta(description="Requests that share this key meet the same judges, whatever they hold."),
+    ] = None
+    conflicts: Annotated[
+        Literal["allow", "abstain"],
+        Meta(description="What to do where judges of an author's family would have to sit."),
+    ] = "allow"
+    min_confidence: Annotated[
+        Annotated[float, Meta(ge=0, le=1)] | None,
+        Meta(description="Abstain below this. Default 0.7, or 0.8 with a `persona`."),
+    ] = None
+    timeout_seconds: Annotated[
+        Annotated[float, Meta(gt=0, le=3600)] | None,
+        Meta(description="The total deadline. Default 60, or 600 with local judges."),
+    ] = None
+    cache: Annotated[
+        CacheMode, Meta(description="`refresh` writes without reading; `off` does neither.")
+    ] = "use"
+    metadata: Annotated[
+        dict[str, Any], Meta(description="Echoed back. Never shown to a judge or part of a key.")
+    ] = {}

@@ -1,0 +1,1 @@
+"""How a verdict is reached. Everything in here is pure: no network, store or clock."""
