@@ -1,0 +1,63 @@
+"""Warnings: what a caller should know about the panel that sat."""
+
+from collections.abc import Iterator, Sequence
+
+from venire._contract.evaluation import PanelWarning
+from venire._judging.case import Case
+from venire._judging.seating import Seat
+
+_ADD_A_VENDOR = "Add a judge from another vendor."
+
+
+def warnings_for(
+    case: Case, *, seated: Sequence[Seat], intended: Sequence[Seat]
+) -> Iterator[PanelWarning]:
+    if frozenset.intersection(*(seat.judge.kin for seat in seated)):
+        yield PanelWarning(
+            "single_family",
+            f"One model family judged alone, so nothing checks its blind spots. {_ADD_A_VENDOR}",
+        )
+    yield from _conflicts(seated)
+    yield from _unknown_families(case, seated)
+    if len(seated) < len(intended):
+        yield PanelWarning(
+            "short_handed",
+            f"Only {len(seated)} of {len(intended)} judges answered. The ballots say why.",
+        )
+
+
+def _conflicts(seated: Sequence[Seat]) -> Iterator[PanelWarning]:
+    conflicted = [seat.judge for seat in seated if seat.sides]
+    if not conflicted:
+        return
+    if len(conflicted) == len(seated) and all(judge.self_bias is None for judge in conflicted):
+        yield PanelWarning(
+            "self_preference_uncorrected",
+            "Every seated judge is of an author's family and has no `self_bias`, so nothing "
+            f"offsets a preference for its own kind. {_ADD_A_VENDOR}",
+        )
+    else:
+        treated = ", ".join(
+            f"{j.name} ({'at half weight' if j.self_bias is None else 'less its `self_bias`'})"
+            for j in conflicted
+        )
+        yield PanelWarning(
+            "conflicted_judges",
+            f"The quorum needed judges of an author's family: {treated}. {_ADD_A_VENDOR}",
+        )
+
+
+def _unknown_families(case: Case, seated: Sequence[Seat]) -> Iterator[PanelWarning]:
+    unknown = [s.judge.name for s in seated if not s.judge.families and not s.sides]
+    if case.has_unknown_author:
+        yield PanelWarning(
+            "unknown_family",
+            "An author is of no known family, so no judge was recused for it. If it is built on "
+            "another model, name that model in `author`.",
+        )
+    elif unknown and case.names_authors:
+        yield PanelWarning(
+            "unknown_family",
+            f"The family of {', '.join(unknown)} is unknown, and may be an author's. "
+            "Set `family` in the config.",
+        )

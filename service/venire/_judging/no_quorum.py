@@ -1,0 +1,36 @@
+"""Tells the caller whose fault it was that too few judges answered."""
+
+from venire._contract.ballots import FailureBallot, FailureKind
+from venire._contract.evaluation import Usage
+from venire._errors import ProblemError
+from venire._judging.ruling import NoQuorum
+
+NEEDS_OPERATOR: frozenset[FailureKind] = frozenset({"unauthorized", "quota", "retired"})
+_ITEMS_FAULT: frozenset[FailureKind] = frozenset({"refused", "too_long"})
+
+
+def problem_for(
+    fault: NoQuorum, *, usage: Usage, past_deadline: bool, retry_after_seconds: float
+) -> ProblemError:
+    errors: dict[str, set[FailureKind]] = {}
+    for ballot in fault.ballots:
+        if isinstance(ballot, FailureBallot):
+            errors.setdefault(ballot.judge, set()).add(ballot.error)
+    may_recover = sum(kinds.isdisjoint(NEEDS_OPERATOR | _ITEMS_FAULT) for kinds in errors.values())
+
+    if fault.heard + may_recover >= fault.quorum or (past_deadline and may_recover):
+        code = "deadline_exceeded" if past_deadline else "no_quorum"
+        advice = "Raise `timeout_seconds`, or try again." if past_deadline else "Try again."
+    elif any(kinds & NEEDS_OPERATOR for kinds in errors.values()):
+        code, advice = "judges_misconfigured", "`venire doctor` tells the operator what to mend."
+    else:
+        code, advice = "item_rejected", "These judges will not take this item as it stands."
+
+    failures = "; ".join(f"{judge}: {', '.join(sorted(kinds))}" for judge, kinds in errors.items())
+    return ProblemError(
+        code,
+        f"{fault.heard} of the {fault.quorum} judges needed answered ({failures}). {advice}",
+        retry_after_seconds=retry_after_seconds,
+        ballots=fault.ballots,
+        usage=usage,
+    )

@@ -1,0 +1,156 @@
+"""Turns what callers send (text, chat messages, any JSON) into what a judge reads."""
+
+from collections.abc import Callable, Collection, Iterator
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from venire._errors import ProblemError
+
+_ROLES = {
+    "system": "system",
+    "developer": "system",
+    "user": "user",
+    "human": "user",
+    "assistant": "assistant",
+    "ai": "assistant",
+    "model": "assistant",
+    "tool": "tool_result",
+    "function": "tool_result",
+}
+_BODY_KEYS = ("content", "tool_calls", "function_call", "refusal")
+# `name`, `model` and ids are left out on purpose: they give the author away.
+_ENVELOPE_KEYS = frozenset(
+    {"role", "name", "model", "id", "type", "tool_call_id", "annotations", "audio", "usage"}
+    | {"reasoning", "reasoning_content", "stop_reason", "stop_sequence", "status"}
+)
+_TEXT_PARTS = frozenset({"text", "input_text", "output_text"})
+_THINKING_PARTS = frozenset({"thinking", "redacted_thinking", "reasoning"})
+_MEDIA_PARTS = frozenset(
+    {"image", "image_url", "input_image", "input_audio", "file", "input_file", "document"}
+)
+
+
+class Turn(Struct, frozen=True, array_like=True, order=True):
+    """One stretch of text. `role` is ours, never the caller's; plain text has none."""
+
+    role: str
+    text: str
+
+
+Passage = tuple[Turn, ...]
+
+
+def passage_of(value: Any, *, field: str) -> Passage:
+    """Read a value as chat messages if it plainly is that, and else as text or JSON."""
+    messages = [value] if isinstance(value, dict) else value
+    if isinstance(messages, list) and messages and all(map(_is_plain_message, messages)):
+        return transcript_of(messages, field=field)
+    return (Turn("", _as_text(value)),)
+
+
+def transcript_of(messages: list[dict[str, Any]], *, field: str) -> Passage:
+    call_numbers: dict[str, int] = {}
+    turns: list[Turn] = []
+    for index, message in enumerate(messages):
+        place = f"{field}[{index}]"
+        if _role_of(message) is None:
+            detail = "A message needs a `role`: system, developer, user, assistant or tool."
+            raise ProblemError("invalid_request", detail, field=f"{place}.role")
+        if not any(key in message for key in _BODY_KEYS):
+            detail = "A message needs `content` or `tool_calls`."
+            raise ProblemError("invalid_request", detail, field=f"{place}.content")
+        turns.extend(_turns_of(message, call_numbers, field=place))
+    return tuple(turns)
+
+
+def rewritten(passage: Passage, rewrite: Callable[[str], str], roles: Collection[str]) -> Passage:
+    return tuple(Turn(t.role, rewrite(t.text)) if t.role in roles else t for t in passage)
+
+
+def _role_of(message: dict[str, Any]) -> str | None:
+    role = message.get("role")
+    return _ROLES.get(role.lower()) if isinstance(role, str) else None
+
+
+def _is_plain_message(value: Any) -> bool:
+    # A record that merely has a `role` is data, and reading it as a message would lose its fields.
+    return (
+        isinstance(value, dict)
+        and _role_of(value) is not None
+        and any(key in value for key in _BODY_KEYS)
+        and all(key in _BODY_KEYS or key in _ENVELOPE_KEYS or not value[key] for key in value)
+    )
+
+
+def _turns_of(message: dict[str, Any], numbers: dict[str, int], *, field: str) -> Iterator[Turn]:
+    role = _role_of(message) or ""
+    content = message.get("content")
+    if role == "tool_result":
+        yield _tool_result(message.get("tool_call_id"), content, numbers, field=field)
+    elif isinstance(content, list):
+        for index, part in enumerate(content):
+            yield from _part_turns(role, part, numbers, field=f"{field}.content[{index}]")
+    elif content is not None:
+        yield Turn(role, _as_text(content))
+    if message.get("refusal"):
+        yield Turn(role, _as_text(message["refusal"]))
+    calls = message.get("tool_calls") or message.get("function_call") or []
+    for call in calls if isinstance(calls, list) else [calls]:
+        yield _tool_call(call, numbers)
+
+
+def _part_turns(role: str, part: Any, numbers: dict[str, int], *, field: str) -> Iterator[Turn]:
+    kind = str(part.get("type")) if isinstance(part, dict) else None
+    if kind in _MEDIA_PARTS:
+        detail = "Only text can be judged: this part holds an image, audio or a file."
+        raise ProblemError("invalid_request", detail, field=field)
+    if kind in _TEXT_PARTS and "text" in part:
+        yield Turn(role, _as_text(part["text"]))
+    elif kind == "tool_use":
+        yield _tool_call(part, numbers)
+    elif kind == "tool_result":
+        failed = " (failed)" if part.get("is_error") else ""
+        yield _tool_result(
+            part.get("tool_use_id"), part.get("content"), numbers, field=field, note=failed
+        )
+    elif kind not in _THINKING_PARTS:
+        yield Turn(role, _as_text(part))
+
+
+def _tool_call(call: Any, numbers: dict[str, int]) -> Turn:
+    if not isinstance(call, dict):
+        return Turn("tool_call", _as_text(call))
+    function = call["function"] if isinstance(call.get("function"), dict) else call
+    rest = {key: value for key, value in function.items() if key not in ("id", "type", "name")}
+    arguments = next(iter(rest.values())) if len(rest) == 1 else rest
+    name = _as_text(function.get("name", ""))
+    return Turn("tool_call", f"{_number(call.get('id'), numbers)}{name}({_as_text(arguments)})")
+
+
+def _tool_result(
+    call_id: Any, content: Any, numbers: dict[str, int], *, field: str, note: str = ""
+) -> Turn:
+    if isinstance(content, list):
+        text = "\n".join(
+            turn.text
+            for index, part in enumerate(content)
+            for turn in _part_turns("", part, numbers, field=f"{field}.content[{index}]")
+        )
+    else:
+        text = "" if content is None else _as_text(content)
+    return Turn("tool_result", f"{_number(call_id, numbers)}{text}{note}")
+
+
+def _number(call_id: Any, numbers: dict[str, int]) -> str:
+    """Pair calls with results by number, since an id such as `toolu_…` names the vendor."""
+    if not isinstance(call_id, str):
+        return ""
+    return f"#{numbers.setdefault(call_id, len(numbers) + 1)} "
+
+
+def _as_text(value: Any) -> str:
+    if isinstance(value, str):
+        return value
+    return msgspec.json.format(msgspec.json.encode(value), indent=0).decode()

@@ -1,0 +1,120 @@
+"""Reads a judge's answer. It takes what has one meaning, and never guesses, clamps or defaults."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+from msgspec import Struct
+
+from venire._contract.ballots import BallotSource, Verdict
+from venire._exchange import Completion, Prompt
+from venire._judging.reply_text import FoundObject, UnreadableError, plain, split_reply
+from venire._judging.tasks import Task
+
+_T = TypeVar("_T")
+_MAX_JUSTIFICATION_CHARACTERS = 4000
+# Below this the model wanted to say something else, and the odds among our choices are noise.
+_MIN_SHARE_ON_CHOICES = 0.25
+_CONFIDENCE = re.compile(r"(\d{1,3}(?:\.\d{1,20})?|\.\d{1,20}) ?(%|/ ?100)?", re.ASCII)
+_CLAIM = re.compile(
+    r"""\b(verdict|score)(["']?)[*\s]{0,4}[:=][*\s"']{0,6}(-?\w[\w.]{0,30}(?:/\d{1,9})?)""",
+    re.IGNORECASE,
+)
+
+
+class Reading(Struct, frozen=True, kw_only=True):
+    """In the order that the judge saw. A null verdict means that it cannot judge."""
+
+    verdict: Verdict | None
+    confidence: float
+    source: BallotSource
+    justification: str | None
+
+
+def read_completion(completion: Completion, *, task: Task, prompt: Prompt) -> Reading:
+    """Raise `UnreadableError` unless the completion says exactly one thing."""
+    if prompt.choices:
+        return _read_probabilities(completion, task=task, choices=prompt.choices)
+    return _read_json(completion.text, task=task, shown=prompt.user)
+
+
+def _read_probabilities(completion: Completion, *, task: Task, choices: tuple[str, ...]) -> Reading:
+    shares = [(completion.probabilities or {}).get(choice, 0.0) for choice in choices]
+    total = sum(shares)
+    if not (_MIN_SHARE_ON_CHOICES <= total <= 1.01 and min(shares) >= 0):
+        raise UnreadableError("the model did not keep to the choices")
+    verdict, confidence = task.read_odds([share / total for share in shares])
+    return Reading(
+        verdict=verdict,
+        confidence=round(confidence, 6),
+        source="tokens",
+        justification=_tidy(completion.text),
+    )
+
+
+def _read_json(text: str, *, task: Task, shown: str) -> Reading:
+    reply = split_reply(text)
+    key = task.verdict_key
+    answers = [found for found in reply.objects if found.values_of(key)]
+    if not answers:
+        raise UnreadableError(f"the reply holds no JSON object with a {key}")
+    verdict = _agreed(task.read_verdict, _values(answers, key), name=key)
+    _refuse_contrary_prose(reply.prose, verdict, task=task)
+    if _has_words(reply.prose) and all(found.source in shown for found in answers):
+        raise UnreadableError("the reply only quotes a verdict from the item")
+
+    texts = [value for value in _values(answers, "justification") if isinstance(value, str)]
+    confidence = 0.0
+    if verdict is not None:
+        confidence = _agreed(_read_confidence, _values(answers, "confidence"), name="confidence")
+    return Reading(
+        verdict=verdict,
+        confidence=confidence,
+        source="stated",
+        justification=_tidy(texts[-1]) if texts else None,
+    )
+
+
+def _values(answers: Iterable[FoundObject], key: str) -> list[Any]:
+    return [value for found in answers for value in found.values_of(key)]
+
+
+def _agreed(read: Callable[[Any], _T], values: Iterable[Any], *, name: str) -> _T:
+    meanings = {read(value) for value in values}
+    if len(meanings) != 1:
+        raise UnreadableError(f"the reply gives {'more than one' if meanings else 'no'} {name}")
+    return meanings.pop()
+
+
+def _refuse_contrary_prose(prose: str, verdict: Verdict | None, *, task: Task) -> None:
+    """Catch a second answer outside the object, as when a broken object quotes a forged one."""
+    for key, quote, value in _CLAIM.findall(prose):
+        if key.lower() != task.verdict_key:
+            continue
+        try:
+            agrees = task.read_verdict(value.rstrip(".")) == verdict
+        except UnreadableError:
+            agrees = not quote  # "My verdict: see below" claims nothing; a JSON member does
+        if not agrees:
+            raise UnreadableError(f"the reply gives more than one {task.verdict_key}")
+
+
+def _has_words(prose: str) -> bool:
+    return any(character.isalnum() for character in prose.lower().replace("```json", ""))
+
+
+def _read_confidence(value: Any) -> float:
+    match = _CONFIDENCE.fullmatch(plain(value if isinstance(value, str) else repr(value)))
+    if not match or float(match[1]) > 100:
+        raise UnreadableError("the confidence is not a number from 0 to 100")
+    number, out_of_100 = float(match[1]), bool(match[2])
+    if not out_of_100 and number == 1 and "." in match[1]:
+        raise UnreadableError("a confidence of 1.0 may mean certain, or 1 in 100")
+    return round(number if 0 < number < 1 and not out_of_100 else number / 100, 6)
+
+
+def _tidy(justification: str) -> str | None:
+    if len(justification) > _MAX_JUSTIFICATION_CHARACTERS:
+        justification = justification[:_MAX_JUSTIFICATION_CHARACTERS] + "…"
+    # Half a surrogate pair is valid JSON, but could not be encoded into our reply.
+    return justification.encode(errors="replace").decode().strip() or None

@@ -1,0 +1,116 @@
+"""From a seated panel's ballots to its verdict or its abstention."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from venire._contract.ballots import Ballot, FailureBallot, VoteBallot
+from venire._contract.evaluation import (
+    Abstention,
+    ConfidenceSource,
+    Evaluation,
+    SeatedPanel,
+    Usage,
+)
+from venire._judging.abstention import CONFLICTED, abstention_for
+from venire._judging.case import Case
+from venire._judging.cautions import warnings_for
+from venire._judging.seating import Seat
+from venire._judging.tally import Opinion, Tally
+
+_CONFLICTED_WEIGHT = 0.5
+
+
+class Ruling(Struct, frozen=True, kw_only=True):
+    """The evaluation's `id`, `usage`, `cached` and `metadata` are left to whoever serves it."""
+
+    evaluation: Evaluation
+    short_handed: bool = False
+    has_stand_ins: bool = False
+
+
+class NoQuorum(Struct, frozen=True, kw_only=True):
+    """Too few judges answered. This is a fault, not an opinion."""
+
+    heard: int
+    quorum: int
+    ballots: list[Ballot]
+
+
+def rule(
+    case: Case,
+    *,
+    ranked: Sequence[Seat],
+    seated: Sequence[Seat],
+    intended: Sequence[Seat],
+    ballots: list[Ballot],
+) -> Ruling:
+    """`intended` is who would have sat, had every judge answered."""
+    opinions = [_opinion(seat, ballots) for seat in seated]
+    tally = case.item.task.tally(opinions)
+    abstention = abstention_for(case, tally, opinions)
+    evaluation = _evaluation(case, tally, abstention, ranked=ranked, seated=seated, ballots=ballots)
+    evaluation.warnings.extend(warnings_for(case, seated=seated, intended=intended))
+    return Ruling(
+        evaluation=evaluation,
+        short_handed=len(seated) < len(intended),
+        has_stand_ins=any(seat not in intended for seat in seated),
+    )
+
+
+def rule_conflicted(case: Case, *, ranked: Sequence[Seat], ballots: list[Ballot]) -> Ruling:
+    unheard = Tally(leaning=None, confidence=0.0, score=None, divided=False)
+    return Ruling(
+        evaluation=_evaluation(case, unheard, CONFLICTED, ranked=ranked, seated=(), ballots=ballots)
+    )
+
+
+def _opinion(seat: Seat, ballots: Sequence[Ballot]) -> Opinion:
+    judge = seat.judge
+    own = tuple(b for b in ballots if b.judge == judge.name and not isinstance(b, FailureBallot))
+    if not seat.sides:
+        return Opinion(judge=judge.name, ballots=own)
+    if judge.self_bias is None:
+        return Opinion(judge=judge.name, ballots=own, weight=_CONFLICTED_WEIGHT)
+    toward_first = (0 in seat.sides) - (1 in seat.sides)
+    return Opinion(judge=judge.name, ballots=own, bias=toward_first * judge.self_bias)
+
+
+def _evaluation(
+    case: Case,
+    tally: Tally,
+    abstention: Abstention | None,
+    *,
+    ranked: Sequence[Seat],
+    seated: Sequence[Seat],
+    ballots: list[Ballot],
+) -> Evaluation:
+    names = [seat.judge.name for seat in seated]
+    called = {*names, *(b.judge for b in ballots if isinstance(b, FailureBallot))}
+    return Evaluation(
+        id="",
+        task=case.task_name,
+        status="abstained" if abstention else "decided",
+        verdict=None if abstention else tally.leaning,
+        confidence=tally.confidence,
+        confidence_source=_source([ballot for ballot in ballots if ballot.judge in names]),
+        score=tally.score,
+        abstention=abstention,
+        guarantee=None,
+        warnings=[],
+        panel=SeatedPanel(
+            name=case.panel.name,
+            seated=names,
+            recused=[s.judge.name for s in ranked if s.sides and s.judge.name not in called],
+            conflicted=[seat.judge.name for seat in seated if seat.sides],
+        ),
+        ballots=ballots,
+        usage=Usage(),
+        cached=False,
+        metadata={},
+    )
+
+
+def _source(ballots: Sequence[Ballot]) -> ConfidenceSource:
+    sources = {b.confidence_source for b in ballots if isinstance(b, VoteBallot)} or {"stated"}
+    return sources.pop() if len(sources) == 1 else "mixed"

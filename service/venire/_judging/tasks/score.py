@@ -1,0 +1,124 @@
+"""`score`: one candidate gets a number on the caller's scale."""
+
+import re
+from collections.abc import Sequence
+from math import fsum
+from typing import Any, ClassVar
+
+from msgspec import Struct
+
+from venire._contract.ballots import Order, Verdict
+from venire._contract.request import EvaluationRequest
+from venire._errors import ProblemError
+from venire._judging.reply_text import UnreadableError, plain
+from venire._judging.tally import DIGITS, GUESS, Opinion, Tally, itemise, mean
+from venire._judging.tasks.task import CANNOT_JUDGE, Wording
+
+_NUMBER = r"[-+]?\d{1,12}(?:\.\d{1,20})?"
+_WRITTEN_SCORE = re.compile(rf"({_NUMBER})(?: ?(?:/|out of) ?({_NUMBER}))?", re.ASCII)
+_MIN_SPAN = 0.001  # scores are given to six places
+
+
+class Scoring(Struct, frozen=True, kw_only=True):
+    candidates: ClassVar[int] = 1
+    orders: ClassVar[tuple[Order | None, ...]] = (None,)
+    verdict_key: ClassVar[str] = "score"
+
+    low: float
+    high: float
+    tolerance: float
+
+    @property
+    def wording(self) -> Wording:
+        low, high, digits = f"{self.low:.15g}", f"{self.high:.15g}", self._digits
+        return Wording(
+            duty=(
+                f"Score how well the response meets the criteria, from {low} (not at all) to "
+                f"{high} (fully). Give null only if the material lacks what you need to tell. "
+                "Your score counts as right if a careful expert's would be near it."
+            ),
+            form=(
+                f'{{"justification": <text>, "score": <a number from {low} to {high}, or null>, '
+                '"confidence": <number>}'
+            ),
+            verdict_schema={"anyOf": [{"type": "number"}, {"type": "null"}]},
+            brief_question=(
+                f"How well does the response meet the criteria, from {digits[0]} (not at all) "
+                f"to {digits[-1]} (fully)? Answer with one digit."
+            ),
+            choices=tuple(map(str, digits)),
+        )
+
+    @property
+    def _digits(self) -> range:
+        """The scale itself where each step is one digit, and so one token; else 1 to 5."""
+        if self.low.is_integer() and self.high.is_integer() and 0 <= self.low < self.high - 1 < 9:
+            return range(int(self.low), int(self.high) + 1)
+        return range(1, 6)
+
+    def read_verdict(self, value: Any) -> Verdict | None:
+        if value is None or (isinstance(value, str) and plain(value) in ("null", CANNOT_JUDGE)):
+            return None
+        if isinstance(value, str) and (written := _WRITTEN_SCORE.fullmatch(plain(value))):
+            if written[2] and float(written[2]) != self.high:
+                raise UnreadableError("the score is on another scale")
+            value = float(written[1])
+        if type(value) not in (int, float) or not self.low <= value <= self.high:
+            raise UnreadableError("the score is not a number on the scale")
+        return float(value)
+
+    def read_odds(self, odds: Sequence[float]) -> tuple[Verdict, float]:
+        step = (self.high - self.low) / (len(odds) - 1)
+        scores = [self.low + index * step for index in range(len(odds))]
+        expected = round(mean(scores, odds), DIGITS)
+        near = fsum(p for s, p in zip(scores, odds, strict=True) if self._agree(s, expected))
+        return expected, min(near, 1.0)
+
+    def in_callers_order(self, verdict: Verdict, order: Order | None) -> Verdict:
+        return verdict
+
+    def tally(self, opinions: Sequence[Opinion]) -> Tally:
+        """Average the scores. Confidence is that of the judges who stand near the result."""
+        voters = [opinion for opinion in opinions if opinion.votes]
+        if not voters:
+            return Tally(leaning=None, confidence=0.0, score=None, divided=False)
+        sure = [opinion for opinion in voters if opinion.votes[0].confidence >= GUESS]
+        counted = sure or voters
+        score = itemise(
+            mean(map(_given, voters)),
+            [
+                ("uncertainty", mean(map(_given, counted))),
+                ("self_preference", mean(map(self._unbiased, counted), _weights(counted))),
+            ],
+        )
+        near = [o for o in sure if self._agree(self._unbiased(o), score.adjusted)]
+        support = fsum(opinion.weight * opinion.votes[0].confidence for opinion in near)
+        return Tally(
+            leaning=score.adjusted if sure else None,
+            confidence=round(support / fsum(_weights(opinions)), DIGITS),
+            score=score,
+            divided=len(near) < len(sure),
+        )
+
+    def _unbiased(self, opinion: Opinion) -> float:
+        return max(self.low, _given(opinion) - opinion.bias * (self.high - self.low))
+
+    def _agree(self, one: float, other: float) -> bool:
+        return abs(one - other) <= self.tolerance + 10**-DIGITS
+
+
+def scoring_for(request: EvaluationRequest) -> Scoring:
+    low, high = map(float, request.scale or (1, 5))
+    if high - low < _MIN_SPAN:
+        detail = f"`scale` is [worst, best], and best must exceed worst by {_MIN_SPAN} or more."
+        raise ProblemError("invalid_request", detail, field="scale")
+    tolerance = (high - low) / 4 if request.tolerance is None else request.tolerance
+    return Scoring(low=low, high=high, tolerance=tolerance)
+
+
+def _given(opinion: Opinion) -> float:
+    return float(opinion.votes[0].verdict)
+
+
+def _weights(opinions: Sequence[Opinion]) -> list[float]:
+    return [opinion.weight for opinion in opinions]
