@@ -1,0 +1,111 @@
+"""One local judge: the odds of each choice at the first token, then a sentence on why."""
+
+import asyncio
+import math
+from pathlib import Path
+
+from msgspec import Struct
+
+from venire._config.schema import JudgeConfig
+from venire._errors import JudgeError
+from venire._exchange import Completion, Prompt, Tokens
+from venire._local.errors import LoadError
+from venire._local.server import LlamaServer
+from venire._local.source import source_of
+from venire._local.template import ChatTemplate, plain_tokens, read_template
+
+DEFAULT_CONTEXT_TOKENS = 4096
+DEFAULT_OUTPUT_TOKENS = 40
+
+_LIKELIEST_TOKENS = 200  # a choice outside these holds under 1/200, and is counted as 0
+_LONGEST_TOKEN_CHARACTERS = 256
+_LEAD_IN = ", because"
+
+
+class _Candidate(Struct):
+    token: str
+    logprob: float | None  # null for a probability of zero
+
+
+class _Position(Struct):
+    top_logprobs: list[_Candidate]
+
+
+class _Generation(Struct):
+    content: str
+    tokens_predicted: int
+    stop_type: str
+    completion_probabilities: list[_Position] = []
+
+
+class LocalModel:
+    def __init__(self, config: JudgeConfig, *, models_dir: Path, threads: int) -> None:
+        self.source = source_of(config)
+        self._name = config.model
+        self._context_tokens = config.context_tokens or DEFAULT_CONTEXT_TOKENS
+        self._output_tokens = config.max_output_tokens or DEFAULT_OUTPUT_TOKENS
+        self.fingerprint = f"local {self.source.identity} output={self._output_tokens}"
+        self.server = LlamaServer(
+            self.source.location(models_dir), context_tokens=self._context_tokens, threads=threads
+        )
+        self._template: ChatTemplate | None = None
+        # Both queues are first come, first served. So an item's two orders run back to back and
+        # share llama.cpp's cached prefix, yet a prompt that is too long waits for no thinking.
+        self._tokenizing = asyncio.Lock()
+        self._thinking = asyncio.Lock()
+
+    async def start(self) -> None:
+        await self.server.start()
+        try:
+            self._template = await read_template(self.server)
+        except (JudgeError, LoadError) as error:
+            raise LoadError(
+                f"{self._name} cannot judge ({error}). Name an instruction-tuned chat model."
+            ) from error
+
+    async def complete(self, prompt: Prompt) -> Completion:
+        async with self._tokenizing:
+            tokens = await self._tokenize(prompt)
+        async with self._thinking:
+            odds = await self._odds(tokens, prompt.choices)
+            text, written = await self._justify(tokens, max(odds, key=odds.__getitem__))
+        return Completion(
+            text=text, tokens=Tokens(input=len(tokens), output=1 + written), probabilities=odds
+        )
+
+    async def _tokenize(self, prompt: Prompt) -> list[int]:
+        if self._template is None:
+            raise JudgeError("unavailable", "the model is still loading", retry="later")
+        context = min(self._context_tokens, self._template.context_tokens)
+        room = context - self._output_tokens
+        if len(prompt.system) + len(prompt.user) <= room * _LONGEST_TOKEN_CHARACTERS:
+            tokens = await self._template.fill(self.server, prompt)
+            if len(tokens) < room:
+                return tokens
+        raise JudgeError("too_long", f"the item does not fit in context_tokens = {context}")
+
+    async def _odds(self, tokens: list[int], choices: tuple[str, ...]) -> dict[str, float]:
+        reply = await self._generate(tokens, n_predict=1, n_probs=_LIKELIEST_TOKENS)
+        if not reply.completion_probabilities:
+            raise JudgeError("unreadable", "the model gave no token probabilities")
+        shares = {choice.casefold(): 0.0 for choice in choices}
+        for candidate in reply.completion_probabilities[0].top_logprobs:
+            word = candidate.token.strip().casefold()
+            if word in shares and candidate.logprob is not None:
+                shares[word] += math.exp(candidate.logprob)
+        return {choice: min(shares[choice.casefold()], 1.0) for choice in choices}
+
+    async def _justify(self, tokens: list[int], choice: str) -> tuple[str, int]:
+        """Return a sentence on `choice`, and the number of tokens written for it."""
+        answer = await plain_tokens(self.server, choice + _LEAD_IN)
+        budget = self._output_tokens - len(answer)
+        if budget < 1:
+            return "", 0
+        reply = await self._generate(tokens + answer, n_predict=budget, stop=["\n", ". "])
+        sentence = reply.content.strip().rstrip(".:")
+        ending = "…" if reply.stop_type == "limit" else "."
+        return f"Because {sentence}{ending}" if sentence else "", reply.tokens_predicted
+
+    async def _generate(self, tokens: list[int], **options: object) -> _Generation:
+        request = {"prompt": tokens, "temperature": 0, "cache_prompt": True, **options}
+        return await self.server.call("/completion", request, _Generation)
