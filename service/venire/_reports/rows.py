@@ -47,6 +47,9 @@ class Measure(NamedTuple):
         return round(self.low + float(share) * (self.high - self.low), 12)
 
 
+COMPARISON = Measure("compare", 0.0, 1.0)
+
+
 class ReportRow(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
     """Stored by position: add a field only at the end, with a default.
 
