@@ -1,0 +1,42 @@
+"""What goes out beside the prompt, and how each part gives way when a vendor rejects it."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+LimitField = Literal["max_tokens", "max_completion_tokens"]
+JsonMode = Literal["json_schema", "json_object"]
+
+
+class Parameters(Struct, frozen=True, kw_only=True):
+    """None means that the field is not sent."""
+
+    max_output_tokens: int
+    limit_field: LimitField
+    json_mode: JsonMode | None
+    temperature: float | None
+    effort: str | None
+    extras: dict[str, Any]
+    limit_field_swapped: bool = False
+
+    def stepped_down(self, name: str) -> "Parameters":
+        """Return the next thing to try. No step is ever undone, so the steps run out."""
+        match name:
+            case "temperature" | "effort":
+                return replace(self, **{name: None})
+            case "json_mode":
+                had_schema = self.json_mode == "json_schema"
+                return replace(self, json_mode="json_object" if had_schema else None)
+            case "limit_field" if not self.limit_field_swapped:
+                other = (
+                    "max_completion_tokens" if self.limit_field == "max_tokens" else "max_tokens"
+                )
+                return replace(self, limit_field=other, limit_field_swapped=True)
+            case _:
+                return replace(self, extras={k: v for k, v in self.extras.items() if k != name})
+
+    def after_rejection(self, name: str, *, sent: "Parameters") -> "Parameters":
+        """Step down once, however many calls in flight come back with the same rejection."""
+        already_stepped = name == "json_mode" and self.json_mode != sent.json_mode
+        return self if already_stepped else self.stepped_down(name)

@@ -1,0 +1,46 @@
+"""What every wire format provides, and the neutral form into which it reads a reply."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Protocol, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct
+
+from venire._contract.ballots import FailureKind
+from venire._exchange import Prompt, Tokens
+from venire._vendors.parameters import Parameters
+from venire._vendors.presets import Preset
+
+TokenCount = Annotated[int, Meta(ge=0, le=10**9)]
+_Usage = TypeVar("_Usage", bound=Struct)
+
+
+class Answer(Struct, frozen=True, kw_only=True):
+    text: str = ""
+    tokens: Tokens | None = None
+    served_model: str | None = None
+    ending: str | None = None  # the vendor's word for why it stopped
+    failure: FailureKind | None = None  # what that word means, unless it is a normal stop
+    error: Any = None  # an error document that came with a 200
+
+
+class Wire(Protocol):
+    """Endings are open enums. After an unknown one any text is kept, for the reader to judge."""
+
+    def url(self, base_url: str, model: str) -> str: ...
+
+    def body(self, model: str, prompt: Prompt, parameters: Parameters) -> dict[str, Any]: ...
+
+    def spellings(self, parameters: Parameters) -> Mapping[str, str]:
+        """Map each parameter that may give way to a pattern for its names in a vendor's error."""
+
+    def read(self, body: bytes, preset: Preset) -> Answer:
+        """Raise `msgspec.DecodeError` for a body that is not of this format."""
+
+
+def read_usage(usage: object, form: type[_Usage]) -> _Usage | None:
+    """Garbled counts make the cost unknown, but do not spoil an answer that was paid for."""
+    try:
+        return msgspec.convert(usage, form, strict=False)
+    except msgspec.ValidationError:
+        return None

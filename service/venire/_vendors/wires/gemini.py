@@ -1,0 +1,135 @@
+"""Google's `generateContent`."""
+
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import quote
+
+import msgspec
+from msgspec import Struct
+
+from venire._contract.ballots import FailureKind
+from venire._exchange import Prompt, Tokens
+from venire._vendors.parameters import Parameters
+from venire._vendors.presets import Preset
+from venire._vendors.wires.answer import Answer, TokenCount, read_usage
+
+_FAILURES: dict[str | None, FailureKind] = {
+    "MAX_TOKENS": "truncated",
+    "CONTINUATION": "truncated",
+    "SAFETY": "refused",
+    "RECITATION": "refused",
+    "LANGUAGE": "refused",
+    "BLOCKLIST": "refused",
+    "PROHIBITED_CONTENT": "refused",
+    "SPII": "refused",
+    "MODEL_ARMOR": "refused",
+    "ESCALATION": "refused",
+    "IMAGE_SAFETY": "refused",
+    "IMAGE_PROHIBITED_CONTENT": "refused",
+    "IMAGE_RECITATION": "refused",
+    "PUP_LIMITED_DISABLED": "unauthorized",
+    "MALFORMED_RESPONSE": "unreadable",
+    "MALFORMED_FUNCTION_CALL": "unreadable",
+    "UNEXPECTED_TOOL_CALL": "unreadable",
+    "TOO_MANY_TOOL_CALLS": "unreadable",
+    "MISSING_THOUGHT_SIGNATURE": "unreadable",
+    "NO_IMAGE": "unreadable",
+    "IMAGE_OTHER": "unreadable",
+    "OTHER": "unavailable",
+    "FINISH_REASON_UNSPECIFIED": "unavailable",
+}
+
+
+class _Part(Struct):
+    text: str | None = None
+    thought: bool | None = None
+
+
+class _Content(Struct):
+    parts: list[_Part] | None = None
+
+
+class _Candidate(Struct, rename="camel"):
+    content: _Content | None = None
+    finish_reason: str | None = None
+
+
+class _Feedback(Struct, rename="camel"):
+    block_reason: str | None = None
+
+
+class _Reply(Struct, rename="camel"):
+    candidates: list[_Candidate] | None = None
+    prompt_feedback: _Feedback | None = None
+    model_version: str | None = None
+    usage_metadata: Any = None
+    error: Any = None
+
+
+class _Usage(Struct, rename="camel"):
+    prompt_token_count: TokenCount
+    candidates_token_count: TokenCount | None = None  # leaves out thinking
+    thoughts_token_count: TokenCount | None = None
+    cached_content_token_count: TokenCount | None = None
+
+
+def url(base_url: str, model: str) -> str:
+    # Aliases such as `gemini-flash-latest` exist only in the beta version.
+    root = base_url if base_url.endswith(("/v1", "/v1beta")) else f"{base_url}/v1beta"
+    return f"{root}/models/{quote(model.removeprefix('models/'), safe='')}:generateContent"
+
+
+def body(model: str, prompt: Prompt, parameters: Parameters) -> dict[str, Any]:
+    generation: dict[str, Any] = {"maxOutputTokens": parameters.max_output_tokens}
+    if prompt.schema and parameters.json_mode:
+        generation["responseMimeType"] = "application/json"
+        if parameters.json_mode == "json_schema":
+            generation["responseJsonSchema"] = prompt.schema
+    if parameters.temperature is not None:
+        generation["temperature"] = parameters.temperature
+    if parameters.effort:
+        generation["thinkingConfig"] = {"thinkingLevel": parameters.effort.upper()}
+    return {
+        "systemInstruction": {"parts": [{"text": prompt.system}]},
+        "contents": [{"role": "user", "parts": [{"text": prompt.user}]}],
+        "generationConfig": generation,
+    }
+
+
+def spellings(parameters: Parameters) -> Mapping[str, str]:
+    return {
+        "temperature": "temperature",
+        "effort": "thinking[_ ]?(?:config|level)|thinking is|support thinking",
+        "json_mode": "response_?(?:json_?schema|mime_?type)|json mode",
+    }
+
+
+def read(body: bytes, preset: Preset) -> Answer:
+    reply = msgspec.json.decode(body, type=_Reply)
+    tokens = _tokens(reply.usage_metadata)
+    if reply.error:
+        return Answer(error=reply.error, tokens=tokens)
+    if reply.prompt_feedback and reply.prompt_feedback.block_reason:
+        return Answer(failure="refused", ending=reply.prompt_feedback.block_reason, tokens=tokens)
+    if not reply.candidates:
+        return Answer(failure="unavailable", tokens=tokens)
+    candidate = reply.candidates[0]
+    parts = candidate.content.parts if candidate.content else None
+    return Answer(
+        text="".join(part.text or "" for part in parts or () if not part.thought),
+        tokens=tokens,
+        served_model=reply.model_version,
+        ending=candidate.finish_reason,
+        failure=_FAILURES.get(candidate.finish_reason),
+    )
+
+
+def _tokens(reported: object) -> Tokens | None:
+    usage = read_usage(reported, _Usage)
+    if usage is None:
+        return None
+    return Tokens(
+        input=usage.prompt_token_count,
+        output=(usage.candidates_token_count or 0) + (usage.thoughts_token_count or 0),
+        cache_read=usage.cached_content_token_count or 0,
+    )
