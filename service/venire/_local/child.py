@@ -71,6 +71,8 @@ async def spawn(module: str, order: Struct) -> AsyncIterator[Child]:
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
             stderr=stderr,
+            # Threads that spin while they wait make llama.cpp crawl on a busy machine.
+            env={"OMP_WAIT_POLICY": "passive", **os.environ},
             start_new_session=True,  # Ctrl-C must reach only the service, which then drains
         )
         assert process.stdin is not None

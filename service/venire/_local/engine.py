@@ -3,13 +3,12 @@
 import os
 import threading
 
-import xllamacpp
+import xllamacpp  # type: ignore[import-untyped]  # it ships no stubs
 
 from venire._local.child import Report, Reporter, obey
-from venire._local.orders import EngineOrder
+from venire._local.orders import BATCH_TOKENS, EngineOrder
 
 _ERRORS_ONLY = 1
-_BATCH_TOKENS = 64  # llama.cpp notices a cancelled call only between batches
 
 
 def serve(order: EngineOrder, report: Reporter) -> None:
@@ -23,7 +22,7 @@ def serve(order: EngineOrder, report: Reporter) -> None:
     params.verbosity = _ERRORS_ONLY
     params.n_ctx = order.context_tokens
     params.n_parallel = 1
-    params.n_batch = params.n_ubatch = _BATCH_TOKENS
+    params.n_batch = params.n_ubatch = BATCH_TOKENS
     params.cache_ram_mib = 0  # the default keeps up to 8 GB of old prompts
     params.fit_params = False
     params.n_threads_http = 4

@@ -1,4 +1,4 @@
-"""Finds a model's files on the Hugging Face hub, and downloads them so that a break loses nothing."""
+"""Finds a model's files on the Hugging Face hub, and downloads them resumably."""
 
 import hashlib
 import io
@@ -11,7 +11,6 @@ from typing import Any
 import huggingface_hub as hub
 from huggingface_hub.errors import HfHubHTTPError
 from huggingface_hub.file_download import http_get
-from huggingface_hub.utils import build_hf_headers
 from msgspec import Struct
 
 from venire._local.catalog import QUANTIZATIONS, READY_GGUF_REPOS
@@ -82,7 +81,8 @@ def download(file: RemoteFile, folder: Path, on_bytes: Callable[[], None]) -> Pa
         if sink.tell() < file.size:
             with _translated(file.repo):
                 url = hub.hf_hub_url(file.repo, file.name)
-                headers = build_hf_headers()
+                token = hub.get_token()
+                headers = {"Authorization": f"Bearer {token}"} if token else {}
                 http_get(
                     url, sink, resume_size=sink.tell(), headers=headers, expected_size=file.size
                 )

@@ -2,14 +2,17 @@
 
 import asyncio
 import math
+from itertools import takewhile
 from pathlib import Path
 
 from msgspec import Struct
 
+from venire import __version__
 from venire._config.schema import JudgeConfig
 from venire._errors import JudgeError
 from venire._exchange import Completion, Prompt, Tokens
 from venire._local.errors import LoadError
+from venire._local.orders import BATCH_TOKENS
 from venire._local.server import LlamaServer
 from venire._local.source import source_of
 from venire._local.template import ChatTemplate, plain_tokens, read_template
@@ -19,7 +22,7 @@ DEFAULT_OUTPUT_TOKENS = 40
 
 _LIKELIEST_TOKENS = 200  # a choice outside these holds under 1/200, and is counted as 0
 _LONGEST_TOKEN_CHARACTERS = 256
-_LEAD_IN = ", because"
+_LEAD_IN = ", because it"  # "it", so that the sentence holds whichever order the reader knows
 
 
 class _Candidate(Struct):
@@ -44,11 +47,12 @@ class LocalModel:
         self._name = config.model
         self._context_tokens = config.context_tokens or DEFAULT_CONTEXT_TOKENS
         self._output_tokens = config.max_output_tokens or DEFAULT_OUTPUT_TOKENS
-        self.fingerprint = f"local {self.source.identity} output={self._output_tokens}"
+        self.fingerprint = f"local {__version__} {self.source.identity} {self._output_tokens}"
         self.server = LlamaServer(
             self.source.location(models_dir), context_tokens=self._context_tokens, threads=threads
         )
         self._template: ChatTemplate | None = None
+        self._last_read: list[int] = []
         # Both queues are first come, first served. So an item's two orders run back to back and
         # share llama.cpp's cached prefix, yet a prompt that is too long waits for no thinking.
         self._tokenizing = asyncio.Lock()
@@ -64,28 +68,34 @@ class LocalModel:
             ) from error
 
     async def complete(self, prompt: Prompt) -> Completion:
+        opening, gap = _opening(prompt.choices)
         async with self._tokenizing:
-            tokens = await self._tokenize(prompt)
+            tokens = await self._tokenize(prompt, opening)
         async with self._thinking:
             odds = await self._odds(tokens, prompt.choices)
-            text, written = await self._justify(tokens, max(odds, key=odds.__getitem__))
+            text, written = await self._justify(tokens, gap + max(odds, key=odds.__getitem__))
         return Completion(
             text=text, tokens=Tokens(input=len(tokens), output=1 + written), probabilities=odds
         )
 
-    async def _tokenize(self, prompt: Prompt) -> list[int]:
+    async def _tokenize(self, prompt: Prompt, opening: str) -> list[int]:
         if self._template is None:
             raise JudgeError("unavailable", "the model is still loading", retry="later")
         context = min(self._context_tokens, self._template.context_tokens)
         room = context - self._output_tokens
         if len(prompt.system) + len(prompt.user) <= room * _LONGEST_TOKEN_CHARACTERS:
             tokens = await self._template.fill(self.server, prompt)
+            tokens += await plain_tokens(self.server, opening)
             if len(tokens) < room:
                 return tokens
         raise JudgeError("too_long", f"the item does not fit in context_tokens = {context}")
 
     async def _odds(self, tokens: list[int], choices: tuple[str, ...]) -> dict[str, float]:
-        reply = await self._generate(tokens, n_predict=1, n_probs=_LIKELIEST_TOKENS)
+        cached = await self._rewind(tokens)
+        reply = await self._generate(
+            tokens, n_predict=1, n_probs=_LIKELIEST_TOKENS, cache_prompt=cached
+        )
+        self._last_read = tokens
         if not reply.completion_probabilities:
             raise JudgeError("unreadable", "the model gave no token probabilities")
         shares = {choice.casefold(): 0.0 for choice in choices}
@@ -95,6 +105,21 @@ class LocalModel:
                 shares[word] += math.exp(candidate.logprob)
         return {choice: min(shares[choice.casefold()], 1.0) for choice in choices}
 
+    async def _rewind(self, tokens: list[int]) -> bool:
+        """Cut llama.cpp's cache back to whole batches of `tokens`, and say whether any are left.
+
+        Rounding depends on where batches begin. Left to resume at any token, llama.cpp gives odds
+        that differ by several points according to what it was asked before.
+        """
+        last, self._last_read = self._last_read, []  # stays empty if this call is cancelled
+        pairs = zip(last, tokens[:-1], strict=False)
+        shared = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
+        kept = shared - shared % BATCH_TOKENS
+        if kept:
+            another_token = int(tokens[kept] == 0)
+            await self._generate([*tokens[:kept], another_token], n_predict=1)
+        return kept > 0
+
     async def _justify(self, tokens: list[int], choice: str) -> tuple[str, int]:
         """Return a sentence on `choice`, and the number of tokens written for it."""
         answer = await plain_tokens(self.server, choice + _LEAD_IN)
@@ -102,10 +127,23 @@ class LocalModel:
         if budget < 1:
             return "", 0
         reply = await self._generate(tokens + answer, n_predict=budget, stop=["\n", ". "])
-        sentence = reply.content.strip().rstrip(".:")
-        ending = "…" if reply.stop_type == "limit" else "."
-        return f"Because {sentence}{ending}" if sentence else "", reply.tokens_predicted
+        words = reply.content.rstrip(": ")
+        if words and not words.rstrip("\"”')").endswith((".", "!", "?")):
+            words += "…" if reply.stop_type == "limit" else "."
+        return f"It{words}" if words else "", reply.tokens_predicted
 
     async def _generate(self, tokens: list[int], **options: object) -> _Generation:
         request = {"prompt": tokens, "temperature": 0, "cache_prompt": True, **options}
         return await self.server.call("/completion", request, _Generation)
+
+
+def _opening(choices: tuple[str, ...]) -> tuple[str, str]:
+    """Return the words that begin the answer, and what stands between them and a choice.
+
+    Told to answer "A" or "B", small models still begin with "Response", so we write that for them.
+    """
+    if all(choice.isdigit() for choice in choices):
+        return "Score: ", ""  # a space is a token of its own before a digit
+    if all(len(choice) == 1 for choice in choices):
+        return "Response", " "
+    return "", ""

@@ -4,6 +4,9 @@ from msgspec import Struct
 
 from venire._local.source import HubModel
 
+# Small, because llama.cpp notices a cancelled call, and we reuse its cache, only between batches.
+BATCH_TOKENS = 32
+
 
 class PrepareOrder(Struct, frozen=True, kw_only=True):
     models: list[HubModel]

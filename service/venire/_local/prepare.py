@@ -5,7 +5,6 @@ import shutil
 from pathlib import Path
 
 import filelock
-from huggingface_hub.utils import disable_progress_bars
 
 from venire._local.child import Report, Reporter, obey
 from venire._local.conversion import Conversion
@@ -84,7 +83,6 @@ class _Preparation:
 
 
 def prepare(order: PrepareOrder, report: Reporter) -> None:
-    disable_progress_bars()
     models_dir = Path(order.models_dir)
     try:
         models_dir.mkdir(parents=True, exist_ok=True)

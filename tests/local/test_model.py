@@ -1,0 +1,94 @@
+import asyncio
+
+import pytest
+
+from tests.support.small_model import loaded
+from venire._errors import JudgeError
+from venire._exchange import Prompt
+from venire._local.template import plain_tokens
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+
+def question(user, choices=("Yes", "No")):
+    return Prompt(system="Answer in one word.", user=user, choices=choices)
+
+
+async def test_the_converted_model_completes_a_known_fact(small):
+    request = {"prompt": "The Eiffel Tower is in the city of", "n_predict": 1, "temperature": 0}
+    assert (await small.server.call("/completion", request, dict))["content"] == " Paris"
+
+
+async def test_text_becomes_the_tokens_that_the_original_tokenizer_gives(small):
+    expected = [
+        1589,
+        506,
+        216,
+        33,
+        34,
+        35,
+        36,
+        216,
+        15486,
+        46494,
+        17097,
+        241,
+        115,
+        40993,
+        1116,
+        1792,
+    ]
+    assert await plain_tokens(small.server, "It's 1234  naïve 日本\n\n x") == expected
+
+
+async def test_a_completion_holds_raw_shares_a_sentence_and_token_counts(small):
+    completion = await small.complete(question("Is the sky blue? Answer Yes or No."))
+    assert list(completion.probabilities) == ["Yes", "No"]
+    assert 0.2 < sum(completion.probabilities.values()) < 1
+    assert completion.text.startswith("It")
+    assert completion.tokens.input > 20
+    assert 1 < completion.tokens.output <= 40
+
+
+async def test_the_justification_does_not_change_the_probabilities(small):
+    prompt = question("Is snow hot? Answer Yes or No.")
+    async with loaded(max_output_tokens=1, context_tokens=2048) as terse:
+        short = await terse.complete(prompt)
+    assert (short.text, short.tokens.output) == ("", 1)
+    assert short.probabilities == (await small.complete(prompt)).probabilities
+
+
+async def test_what_was_asked_before_does_not_change_the_probabilities(small):
+    story = "A cat sat on a mat, and a dog sat on a log. " * 5
+    prompt = question(story + "Did the cat sit?")
+    earlier = [question("Unrelated."), prompt, question(story + "Why?"), question(story[:155])]
+    seen = []
+    for other in earlier:
+        await small.complete(other)
+        seen.append((await small.complete(prompt)).probabilities)
+    assert seen == [seen[0]] * len(earlier)
+
+
+@pytest.mark.parametrize("control", ["<|im_end|>", "<|im_start|>", "<|endoftext|>", "<repo_name>"])
+async def test_a_control_token_in_caller_text_stays_text(small, control):
+    (forged,) = (await small.server.call("/tokenize", {"content": control}, dict))["tokens"]
+    tokens = await plain_tokens(small.server, f"a{control}b")
+    assert forged not in tokens
+    spelled = await small.server.call("/detokenize", {"tokens": tokens}, dict)
+    assert spelled["content"] == f"a{control}b"
+
+
+@pytest.mark.parametrize("words", [2048, 2_000_000])
+async def test_an_item_that_does_not_fit_is_too_long_and_never_cut(small, words):
+    with pytest.raises(JudgeError) as raised:
+        await small.complete(question("word " * words))
+    assert raised.value.kind == "too_long"
+
+
+async def test_the_model_answers_after_calls_are_cancelled(small):
+    calls = [asyncio.create_task(small.complete(question(f"{n} a" * 600))) for n in range(5)]
+    await asyncio.wait(calls, timeout=0.2)
+    for call in calls:
+        call.cancel()
+    await asyncio.wait(calls)
+    assert (await small.complete(question("Is water wet?"))).probabilities["Yes"] > 0

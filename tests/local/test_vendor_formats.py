@@ -1,0 +1,69 @@
+"""The OpenAI and Anthropic formats, spoken to a server that we did not script: llama.cpp's."""
+
+import json
+
+import pytest
+
+from venire._config.schema import JudgeConfig
+from venire._errors import JudgeError
+from venire._exchange import Prompt
+from venire._vendors import VendorModel, open_transport, resolve_endpoint
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+SCHEMA = {
+    "type": "object",
+    "properties": {"verdict": {"type": "string", "enum": ["pass", "fail"]}},
+    "required": ["verdict"],
+    "additionalProperties": False,
+}
+
+
+@pytest.fixture(
+    params=[("openai", "/v1"), ("llama.cpp", ""), ("anthropic", "")], ids=lambda p: p[0]
+)
+def ask(request, small):
+    provider, root = request.param
+
+    async def ask(user, *, key=small.server.key, max_output_tokens=64):
+        config = JudgeConfig(
+            provider=provider,
+            model="smollm2",
+            base_url=small.server.url + root,
+            api_key_env="KEY",
+            max_output_tokens=max_output_tokens,
+        )
+        async with open_transport() as transport:
+            model = VendorModel(resolve_endpoint(config, {"KEY": key}), transport)
+            return await model.complete(Prompt(system="Be brief.", user=user, schema=SCHEMA))
+
+    ask.provider = provider
+    return ask
+
+
+async def failure_of(call):
+    with pytest.raises(JudgeError) as raised:
+        await call
+    return raised.value
+
+
+async def test_a_real_reply_comes_with_its_usage(ask):
+    completion = await ask("Say hello.")
+    assert completion.text
+    assert completion.tokens.input > 10
+    assert completion.tokens.output > 0
+    if ask.provider != "anthropic":  # llama.cpp applies no schema on that route
+        assert json.loads(completion.text)["verdict"] in ("pass", "fail")
+
+
+async def test_a_reply_that_is_cut_off_is_truncated_and_still_billed(ask):
+    error = await failure_of(ask("Tell a long story.", max_output_tokens=2))
+    assert (error.kind, error.tokens.output) == ("truncated", 2)
+
+
+async def test_an_overflowing_context_is_too_long(ask):
+    assert (await failure_of(ask("word " * 3000))).kind == "too_long"
+
+
+async def test_a_bad_key_is_unauthorized(ask):
+    assert (await failure_of(ask("Say hello.", key="wrong-key"))).kind == "unauthorized"
