@@ -84,7 +84,7 @@ def stated_cause(status: int, complaint: Complaint) -> FailureKind | None:
     if any("PerDay" in quota or "Daily" in quota for quota in complaint.texts("quotaId")):
         return "quota"
     if status == 429:
-        # Gemini's ordinary rate limit speaks of quota and billing too, so those words prove nothing.
+        # Gemini's ordinary rate limit speaks of quota and billing, so those words prove nothing.
         return "quota" if complaint.says("credits are depleted") else None
     if status in {400, 403, 422}:
         return next((kind for kind, phrase in _PHRASES.items() if complaint.says(phrase)), None)

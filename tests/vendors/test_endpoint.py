@@ -1,0 +1,92 @@
+import pytest
+
+from venire._config.schema import JudgeConfig, Price
+from venire._errors import ConfigError
+from venire._judging.families import families_of
+from venire._vendors import judges_from_environment, resolve_endpoint
+from venire._vendors.presets import presets
+
+KEYS = {name: "hunter2" for preset in presets().values() for name in preset.key_variables}
+CHAT = "/chat/completions"
+
+
+def resolve(provider="openai", model="m", environ=KEYS, **config):
+    return resolve_endpoint(JudgeConfig(provider=provider, model=model, **config), environ)
+
+
+@pytest.mark.parametrize(
+    ("provider", "base_url", "url"),
+    [
+        ("openai", None, f"https://api.openai.com/v1{CHAT}"),
+        ("openai", f"http://h/v1{CHAT}", f"http://h/v1{CHAT}"),
+        ("openai", "http://[::1]:9/v1/", f"http://[::1]:9/v1{CHAT}"),
+        ("anthropic", None, "https://api.anthropic.com/v1/messages"),
+        ("anthropic", "http://h/v1", "http://h/v1/messages"),
+        ("gemini", "http://h", "http://h/v1beta/models/m:generateContent"),
+        ("azure", "https://r.test/", f"https://r.test/openai/v1{CHAT}"),
+        ("groq", None, f"https://api.groq.com/openai/v1{CHAT}"),
+        ("openrouter", None, f"https://openrouter.ai/api/v1{CHAT}"),
+        ("ollama", "http://gpu_box:11434", f"http://gpu_box:11434/v1{CHAT}"),
+    ],
+)
+def test_a_base_url_leads_to_the_providers_route(provider, base_url, url):
+    assert resolve(provider, base_url=base_url).url == url
+
+
+def test_the_config_outranks_the_base_url_variable():
+    environ = KEYS | {"OPENAI_BASE_URL": "http://a/v1"}
+    assert resolve(environ=environ).url == f"http://a/v1{CHAT}"
+    assert resolve(environ=environ, base_url="http://b/v1").url == f"http://b/v1{CHAT}"
+
+
+@pytest.mark.parametrize(
+    ("config", "key", "words"),
+    [
+        ({"provider": "antropic"}, "provider", 'Did you mean "anthropic".*local'),
+        ({"model": "m\n"}, "model", "control characters"),
+        ({"environ": {"OPENAI_API_KEY": ""}}, "api_key_env", "Set OPENAI_API_KEY"),
+        ({"environ": {"OPENAI_API_KEY": "hunter2\n"}}, "api_key_env", "whitespace"),
+        ({"provider": "ollama", "api_key_env": "HOUSE_KEY"}, "api_key_env", "Set HOUSE_KEY"),
+        ({"api_key_env": "sk-hunter2"}, "api_key_env", "the key itself"),
+        ({"api_key_env": "gsk_hunter2"}, "api_key_env", "the key itself"),
+        ({"provider": "azure"}, "base_url", "AZURE_OPENAI_ENDPOINT"),
+        ({"provider": "openai-compatible"}, "base_url", "is needed"),
+        ({"base_url": "https://me:hunter2@h"}, "base_url", "credentials"),
+        ({"base_url": "https://h?key=hunter2"}, "base_url", "query"),
+        ({"environ": KEYS | {"OPENAI_BASE_URL": "hunter2"}}, "base_url", "OPENAI_BASE_URL"),
+        *(
+            ({"base_url": url}, "base_url", "malformed")
+            for url in ("h:80", "ftp://h", "http://", "http://h:99999", "http://a..b", "http://[")
+        ),
+    ],
+)
+def test_a_mistake_is_named_and_no_secret_is_quoted(config, key, words):
+    with pytest.raises(ConfigError, match=words) as caught:
+        resolve(**config)
+    assert caught.value.key == key
+    assert "hunter2" not in str(caught.value)
+
+
+def test_a_key_stays_out_of_reprs_and_away_from_other_servers():
+    assert "hunter2" not in repr(resolve())
+    assert resolve("gemini").key_variable == "GOOGLE_API_KEY"
+    assert resolve("openai-compatible", base_url="http://h").key is None
+
+
+def test_a_list_price_holds_only_at_the_models_maker():
+    own = Price(input=1, output=2)
+    assert resolve(model="gpt-6-luna-2026-10-01").price == Price(input=0.1, output=0.5)
+    assert resolve(model="gpt-6-luna", price=own).price == own
+    assert resolve("litellm", "gpt-6-luna").price is None
+    assert resolve(model="ft:gpt-6-luna:acme::x").price is None
+
+
+def test_one_key_seats_two_of_its_vendors_models():
+    assert judges_from_environment({"OPENAI_API_KEY": ""}) == {}
+    assert list(judges_from_environment({"ANTHROPIC_API_KEY": "k"})) == ["haiku", "sonnet"]
+
+
+def test_every_default_judge_resolves_has_a_family_and_sits_once():
+    pool = judges_from_environment(KEYS).values()
+    assert all(families_of(resolve_endpoint(config, KEYS).model) for config in pool)
+    assert len({config.model.rpartition("/")[2] for config in pool}) == len(pool)
