@@ -1,6 +1,8 @@
 """Real Redis servers on loopback, alone and in groups, with the means to break them."""
 
+import asyncio
 import contextlib
+import inspect
 import queue
 import shutil
 import signal
@@ -16,6 +18,8 @@ import trustme
 from redis.backoff import NoBackoff
 from redis.crc import REDIS_CLUSTER_HASH_SLOTS
 from redis.retry import Retry
+
+from venire._errors import StoreError
 
 HOST = "127.0.0.1"
 
@@ -276,3 +280,14 @@ class RedisCluster:
 
 def node_id(node):
     return node.client().execute_command("CLUSTER", "MYID")
+
+
+async def eventually(condition, *, seconds=30):
+    """`wait_until` for a running event loop. The condition may be async, and may meet an outage."""
+    async with asyncio.timeout(seconds):
+        while True:
+            with contextlib.suppress(StoreError, redis.RedisError):
+                result = condition()
+                if result := await result if inspect.isawaitable(result) else result:
+                    return result
+            await asyncio.sleep(0.02)

@@ -39,7 +39,9 @@ class Discovery:
                 return await ask(self._informants[0])
             except FaultError as error:
                 errors.append(error)
-                self.doubt()
+            except (AttributeError, LookupError, TypeError, ValueError):  # a reply of another shape
+                errors.append(FaultError(faults.NOT_REDIS))
+            self.doubt()
         raise next((error for error in errors if error.fault != faults.UNREACHABLE), errors[0])
 
     async def _ask_sentinel(self, sentinel: Node) -> Routes:

@@ -25,6 +25,7 @@ UNTRUSTED = Fault(
     "Check the host name in REDIS_URL, or name the issuer with ?ssl_ca_certs=FILE.",
 )
 TLS_FAILED = Fault("The TLS handshake with Redis failed", "Check REDIS_URL's scheme and options.")
+NOT_REDIS = Fault("The server does not answer as Redis does", "Check the port in REDIS_URL.")
 NO_CONNECTIONS = Fault("Redis takes no more connections", "Raise its maxclients.")
 NO_SUCH_DATABASE = Fault("Redis has no such database", "Check the number that ends REDIS_URL.")
 NO_SUCH_MASTER = Fault("No sentinel knows the master", "Check the master's name in REDIS_URL.")
@@ -45,6 +46,7 @@ _REFUSALS = {
 _FAULT_OF_ERROR: dict[type[BaseException], Fault] = {
     exceptions.AuthenticationError: LOGIN_REFUSED,
     exceptions.BusyLoadingError: LOADING,
+    exceptions.InvalidResponse: NOT_REDIS,
     exceptions.MaxClientsReachedError: NO_CONNECTIONS,
     ssl.SSLCertVerificationError: UNTRUSTED,
     ssl.SSLError: TLS_FAILED,

@@ -17,7 +17,7 @@ from venire._store.pace import TICK_SECONDS, Pace
 
 Argument = str | bytes | int | float
 
-_CONNECT_PATIENCE_SECONDS = 2.0
+_LEAST_CONNECT_PATIENCE_SECONDS = 1.0
 _LARGEST_TIMED_PIPELINE_BYTES = 64 * 1024
 _SLOWEST_UPLOAD_BYTES_PER_SECOND = 4_000_000
 
@@ -33,12 +33,13 @@ class Call(Struct):
     def fail(self, error: Exception) -> None:
         if self.reply is not None and not self.reply.done():
             self.reply.set_exception(error)
-            # Whoever issued several commands stops at the first failure; asyncio would log the rest.
+            # A caller of several commands stops at the first failure; asyncio would log the rest.
             self.reply.exception()
 
 
 def pack(*command: Argument, reply: asyncio.Future[Any] | None = None) -> Call:
-    return Call(command, hiredis.pack_command(command), reply)
+    packed = hiredis.pack_command(command)  # type: ignore[arg-type]  # its stub allows one argument
+    return Call(command, packed, reply)
 
 
 class Link:
@@ -106,7 +107,7 @@ class Link:
 
     async def _converse(self) -> None:
         try:
-            await self._connection.connect()
+            await self._connection.connect()  # type: ignore[no-untyped-call]  # unannotated
             self._connected = True
             self.pace.silent_seconds = 0.0
             async with asyncio.TaskGroup() as tasks:
@@ -158,7 +159,9 @@ class Link:
             self._ticker = None
             return
         self.pace.tick(time.monotonic() - self._ticked_at)
-        patience_seconds = self._patience_seconds if self._connected else _CONNECT_PATIENCE_SECONDS
+        patience_seconds = self._patience_seconds
+        if not self._connected:
+            patience_seconds = max(patience_seconds, _LEAST_CONNECT_PATIENCE_SECONDS)
         upload_seconds = len(self.unanswered[0].packed) / _SLOWEST_UPLOAD_BYTES_PER_SECOND
         if self.pace.silent_seconds > patience_seconds + upload_seconds:
             self._break(faults.SILENT)

@@ -93,11 +93,8 @@ class Monitor:
         except FaultError as error:
             self.discovery.doubt()
             return error.fault
-        return (
-            None
-            if all(await asyncio.gather(*map(_is_quick, _links(self.requests))))
-            else faults.SLOW
-        )
+        quick = await asyncio.gather(*map(_is_quick, _links(self.requests)))
+        return None if all(quick) else faults.SLOW
 
     async def _follow_masters(self) -> None:
         try:

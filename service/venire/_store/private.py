@@ -9,7 +9,7 @@ import shutil
 import stat
 from collections.abc import AsyncIterator
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from venire._store.faults import Fault, FaultError
 from venire._store.location import Location, Node
@@ -37,15 +37,21 @@ _TAKEOVER_SECONDS = 0.2
 _LONGEST_RESTART_PAUSE_SECONDS = 10.0
 
 # Stops the server when standard input closes, which the kernel does however the service ends.
-# `kill 0` reaches only this process group, as the shell leads a session of its own.
+# `-$$` is the shell's own process group: the server, its children and the watcher.
 _SUPERVISOR = """
 umask 077
 exec 3<&0
 "$@" 3<&- &
 server=$!
-{ read -r _ <&3; kill -CONT $server; kill -TERM $server; sleep 10; kill -KILL 0; } >/dev/null &
+{
+    read -r _ <&3
+    kill -CONT $server
+    kill -TERM $server
+    command -p sleep 10
+    kill -s KILL -- -$$
+} >/dev/null &
 wait $server
-kill -KILL 0
+kill -s KILL -- -$$
 """
 
 
@@ -100,13 +106,14 @@ class PrivateRedis:
         supervisor = await asyncio.create_subprocess_exec(
             *("/bin/sh", "-c", _SUPERVISOR, "venire-redis", *self._command),
             cwd=self._folder,
+            env={**os.environ, "LC_ALL": "C"},  # newer servers exit on a locale not installed
             stdin=asyncio.subprocess.PIPE,
-            # The server inherits the lock, which so lasts until its last write, even if we are killed.
+            # The server inherits the lock and holds it to its last write, even if we are killed.
             stdout=lock,
             stderr=asyncio.subprocess.DEVNULL,
             start_new_session=True,  # Ctrl-C must not stop Redis before the service has drained
         )
-        exited = asyncio.create_task(supervisor.wait())
+        exited: asyncio.Future[Any] = asyncio.create_task(supervisor.wait())
         try:
             await asyncio.wait([exited, stop], return_when=asyncio.FIRST_COMPLETED)
         finally:
