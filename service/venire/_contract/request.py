@@ -4,6 +4,8 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
+DEFAULT_SCALE = (1.0, 5.0)
+
 TaskName = Literal["check", "score", "compare"]
 CacheMode = Literal["use", "refresh", "off"]
 Name = Annotated[str, Meta(min_length=1, max_length=512)]

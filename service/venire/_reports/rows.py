@@ -12,14 +12,13 @@ from msgspec.structs import replace
 from venire._contract.ballots import Verdict, VoteBallot
 from venire._contract.evaluation import Evaluation, Usage
 from venire._contract.problem import Problem
-from venire._contract.request import EvaluationRequest, TaskName
+from venire._contract.request import DEFAULT_SCALE, EvaluationRequest, TaskName
 from venire._errors import ProblemError
 from venire._reports.style import measure_style
 
 Sampling = Literal["random", "targeted"]
 RowStatus = Literal["decided", "abstained", "failed", "pending"]
 
-_DEFAULT_SCALE = (1.0, 5.0)
 _MAX_VALUE_CHARACTERS = 100
 _WORTH = {"pass": 1.0, "fail": 0.0, "a": 1.0, "tie": 0.5, "b": 0.0}
 _LABEL_OF_WORD = {
@@ -138,7 +137,7 @@ def report_row(
     if request is None:
         return row
     row = replace(row, packed_metadata=_pack(_scalars(request.metadata)))
-    scale = (request.scale or _DEFAULT_SCALE) if request.task == "score" else None
+    scale = (request.scale or DEFAULT_SCALE) if request.task == "score" else None
     if scale and scale[0] >= scale[1]:
         return row
     if request.task == "compare" and len(request.candidates) == 2:
@@ -162,7 +161,7 @@ def read_label(value: object, request: EvaluationRequest) -> Verdict:
         if label := _LABEL_OF_WORD[request.task].get(word):
             return label
         raise _bad_label(request.task, _LABEL_FORMS[request.task])
-    low, high = request.scale or _DEFAULT_SCALE
+    low, high = request.scale or DEFAULT_SCALE
     refusal = _bad_label(request.task, f"a number from {low:g} to {high:g}")
     try:
         number = msgspec.json.decode(word, type=float)

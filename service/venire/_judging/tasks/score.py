@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 from msgspec import Struct
 
 from venire._contract.ballots import Order, Verdict
-from venire._contract.request import EvaluationRequest
+from venire._contract.request import DEFAULT_SCALE, EvaluationRequest
 from venire._errors import ProblemError
 from venire._judging.reply_text import UnreadableError, plain
 from venire._judging.tally import DIGITS, GUESS, Opinion, Tally, itemise, mean
@@ -104,11 +104,11 @@ class Scoring(Struct, frozen=True, kw_only=True):
         return max(self.low, _given(opinion) - opinion.bias * (self.high - self.low))
 
     def _agree(self, one: float, other: float) -> bool:
-        return abs(one - other) <= self.tolerance + 10**-DIGITS
+        return abs(one - other) <= self.tolerance + 10.0**-DIGITS
 
 
 def scoring_for(request: EvaluationRequest) -> Scoring:
-    low, high = map(float, request.scale or (1, 5))
+    low, high = map(float, request.scale or DEFAULT_SCALE)
     if high - low < _MIN_SPAN:
         detail = f"`scale` is [worst, best], and best must exceed worst by {_MIN_SPAN} or more."
         raise ProblemError("invalid_request", detail, field="scale")

@@ -1,0 +1,68 @@
+"""The rows of a batch, its state and its results."""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+from venire._contract.evaluation import Evaluation, Usage
+from venire._contract.problem import Problem
+from venire._contract.report import Counts
+from venire._contract.request import EvaluationRequest, Name
+
+BatchState = Literal["queued", "running", "done", "cancelled"]
+Sampling = Literal["random", "targeted"]
+
+
+class BatchRow(EvaluationRequest, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """One line of a batch: an evaluation request, and what reports need to know of it."""
+
+    custom_id: Annotated[
+        Name | int | None, Meta(description="Returned with the result, as text.")
+    ] = None
+    label: Annotated[
+        Any, Meta(description="The true verdict, in the verdict's form. No judge sees it.")
+    ] = None
+    group: Annotated[
+        Name | int | None, Meta(description="Shared by rows that stand or fall together.")
+    ] = None
+    sampling: Annotated[
+        Sampling, Meta(description="`targeted` where this row was chosen for labelling on purpose.")
+    ] = "random"
+
+
+class Batch(Struct, frozen=True, kw_only=True):
+    id: str
+    state: BatchState
+    counts: Counts
+    usage: Usage
+    waiting: Annotated[
+        str | None, Meta(description="Why rows are held back, such as a vendor's outage.")
+    ]
+    created_at: datetime
+    finished_at: datetime | None
+    expires_at: Annotated[datetime | None, Meta(description="When its results are deleted.")]
+
+
+class BatchList(Struct, frozen=True):
+    batches: Annotated[list[Batch], Meta(description="Newest first.")]
+    next: Annotated[str | None, Meta(description="Pass as `after` for the next page.")]
+
+
+class BatchResult(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """One row's outcome: it has either `evaluation` or `error`."""
+
+    line: Annotated[int, Meta(description="The row's line in the upload, from 1.")]
+    custom_id: str | None
+    evaluation: Evaluation | None = None
+    error: Problem | None = None
+
+
+class BatchEstimate(Struct, frozen=True, kw_only=True):
+    """What a batch would take if every judge answered at the first try. Nothing is stored."""
+
+    rows: int
+    malformed: int
+    errors: Annotated[list[BatchResult], Meta(description="The first 20 malformed rows.")]
+    cached_calls: Annotated[int, Meta(description="Ballots that need no call.")]
+    usage: Annotated[Usage, Meta(description="Tokens and cost are estimated from text length.")]

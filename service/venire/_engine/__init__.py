@@ -1,0 +1,1 @@
+"""Drives the pure judging loop with real calls, caches, clocks and limits."""

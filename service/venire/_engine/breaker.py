@@ -1,0 +1,53 @@
+"""Stops calling a judge that keeps failing, and finds out when it is back."""
+
+from typing import Literal
+
+from venire._errors import JudgeError
+
+_FAULTS_TO_OPEN = 5
+_FIRST_WAIT_SECONDS = 2.0
+_MAX_WAIT_SECONDS = 16.0
+
+
+class Breaker:
+    def __init__(self) -> None:
+        self.last_fault: JudgeError | None = None
+        self._faults_in_a_row = 0
+        self._wait_seconds = _FIRST_WAIT_SECONDS
+        self._next_probe_at = 0.0
+        self._prober: object = None
+
+    @property
+    def is_open(self) -> bool:
+        return self._faults_in_a_row >= _FAULTS_TO_OPEN
+
+    def state(self, *, now: float) -> Literal["closed", "open", "probing"]:
+        if not self.is_open:
+            return "closed"
+        return "open" if now < self._next_probe_at and self._prober is None else "probing"
+
+    def seconds_to_probe(self, *, now: float) -> float:
+        return max(0.0, self._next_probe_at - now) if self.is_open else 0.0
+
+    def admits(self, hearing: object, *, now: float) -> bool:
+        """A probe is a whole hearing, since a judge counts only with both orders answered."""
+        if not self.is_open or hearing is self._prober:
+            return True
+        if now < self._next_probe_at:
+            return False
+        self._prober = hearing
+        self._wait_seconds = min(2 * self._wait_seconds, _MAX_WAIT_SECONDS)
+        self._next_probe_at = now + self._wait_seconds
+        return True
+
+    def record_answer(self) -> None:
+        self._faults_in_a_row = 0
+        self._prober = self.last_fault = None
+
+    def record_fault(self, fault: JudgeError, *, now: float) -> None:
+        self.last_fault = fault
+        self._prober = None
+        self._faults_in_a_row += 1
+        if self._faults_in_a_row == _FAULTS_TO_OPEN:
+            self._wait_seconds = _FIRST_WAIT_SECONDS
+            self._next_probe_at = now + self._wait_seconds

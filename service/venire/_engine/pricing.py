@@ -1,0 +1,32 @@
+"""What a call costs."""
+
+from venire._config.schema import Price
+from venire._contract.evaluation import Usage
+from venire._exchange import Prompt, Tokens
+
+_BYTES_PER_TOKEN = 4
+_USUAL_OUTPUT_TOKENS = 100
+
+
+def usage_of(tokens: Tokens | None, price: Price | None) -> Usage:
+    """Return tokens and cost; the call itself was counted when it left. Unknown is never 0."""
+    if tokens is None:
+        return Usage(cost_usd=None)
+    return Usage(0, tokens.input, tokens.output, cost_usd(tokens, price))
+
+
+def cost_usd(tokens: Tokens, price: Price | None) -> float | None:
+    if tokens.billed_usd is not None or price is None:
+        return tokens.billed_usd
+    fresh = max(0, tokens.input - tokens.cache_read - tokens.cache_write)
+    return (
+        fresh * price.input
+        + tokens.cache_read * (price.input if price.cache_read is None else price.cache_read)
+        + tokens.cache_write * (price.input if price.cache_write is None else price.cache_write)
+        + tokens.output * price.output
+    ) / 1e6
+
+
+def estimate_tokens(prompt: Prompt) -> Tokens:
+    size = len(prompt.system) + len(prompt.user.encode())
+    return Tokens(input=size // _BYTES_PER_TOKEN, output=_USUAL_OUTPUT_TOKENS)

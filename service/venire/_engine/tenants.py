@@ -1,0 +1,55 @@
+"""What each tenant may use."""
+
+import hashlib
+from collections.abc import Mapping
+from functools import lru_cache
+
+from venire._config.schema import TenantConfig
+from venire._engine.rate_limit import RateLimit
+from venire._engine.spend import SpendCap
+from venire._errors import ProblemError
+from venire._store import Store
+
+_EVERY_TENANT = "*"
+_MAX_TENANTS_IN_MEMORY = 10_000  # a gateway may name any number; Redis remembers the rest
+
+
+class Tenant:
+    def __init__(self, name: str, *, own: TenantConfig, usual: TenantConfig, store: Store) -> None:
+        self.name = name
+        self.key = hashlib.sha256(name.encode()).hexdigest()[:24]  # a name is never part of a key
+        self._per_minute = own.requests_per_minute or usual.requests_per_minute
+        daily_usd = usual.daily_spend_usd if own.daily_spend_usd is None else own.daily_spend_usd
+        self._rate = self._cap = None
+        if self._per_minute:
+            self._rate = RateLimit(store, key=f"tenant:{self.key}", per_minute=self._per_minute)
+        if daily_usd is not None:
+            self._cap = SpendCap(store, key=self.key, daily_usd=daily_usd)
+
+    async def count_request(self) -> None:
+        if self._rate and (wait := await self._rate.take()):
+            raise ProblemError(
+                "rate_limited",
+                f"The requests_per_minute limit of {self._per_minute} is used up.",
+                limit="requests_per_minute",
+                retry_after_seconds=wait,
+            )
+
+    async def check_spend(self) -> None:
+        if self._cap:
+            await self._cap.enforce()
+
+    def spend(self, usd: float) -> None:
+        if self._cap:
+            self._cap.add(usd)
+
+
+class Tenants:
+    def __init__(self, configs: Mapping[str, TenantConfig], *, store: Store) -> None:
+        usual = configs.get(_EVERY_TENANT, TenantConfig())
+
+        @lru_cache(maxsize=_MAX_TENANTS_IN_MEMORY)
+        def named(name: str) -> Tenant:
+            return Tenant(name, own=configs.get(name, usual), usual=usual, store=store)
+
+        self.named = named
