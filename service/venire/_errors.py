@@ -17,13 +17,16 @@ from venire._exchange import Tokens
 
 Retry = Literal["never", "later", "now"]
 
-_STATUS_OF_CODE = {
+STATUS_OF_CODE = {
     "malformed_json": 400,
     "bad_request": 400,
     "unauthorized": 401,
+    "forbidden": 403,
     "not_found": 404,
     "method_not_allowed": 405,
+    "request_timeout": 408,
     "body_too_large": 413,
+    "unsupported_encoding": 415,
     "invalid_request": 422,
     "limit_exceeded": 422,
     "unknown_panel": 422,
@@ -39,7 +42,7 @@ _STATUS_OF_CODE = {
     "warming_up": 503,
     "deadline_exceeded": 504,
 }
-_RETRYABLE_STATUSES = frozenset({429, 503, 504})
+_RETRYABLE_STATUSES = frozenset({408, 429, 503, 504})
 
 
 class VenireError(Exception):
@@ -54,7 +57,7 @@ class ConfigError(VenireError):
         super().__init__(f"{place}: {fault}. {mend}")
         self.key, self.fault, self.mend = key, fault, mend
 
-    def within(self, table: str, *, source: str | None) -> "ConfigError":
+    def within(self, table: str, *, source: str | None = None) -> "ConfigError":
         """Return the same error, placed in the table and the file that hold its key."""
         key = ".".join(part for part in (table, self.key) if part)
         return ConfigError(key, self.fault, mend=self.mend, source=source)
@@ -75,7 +78,7 @@ class ProblemError(VenireError):
         usage: Usage | None = None,
     ) -> None:
         super().__init__(detail)
-        status = _STATUS_OF_CODE[code]
+        status = STATUS_OF_CODE[code]
         self.retry_after_seconds = retry_after_seconds
         self.problem = Problem(
             type=f"urn:venire:problem:{code}",

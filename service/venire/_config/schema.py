@@ -6,7 +6,6 @@ from msgspec import Meta, Struct
 
 Count = Annotated[int, Meta(ge=1)]
 Dollars = Annotated[float, Meta(ge=0, le=1e12)]
-Seconds = Annotated[float, Meta(ge=0, le=1e9)]
 Text = Annotated[str, Meta(min_length=1)]
 
 
@@ -58,13 +57,14 @@ class LimitsConfig(_Table, frozen=True, kw_only=True):
     max_in_flight: Count = 1024
     max_body_bytes: Count = 8 * 2**20
     max_metadata_bytes: Count = 64 * 2**10
+    max_json_values: Count = 250_000
     max_depth: Annotated[int, Meta(ge=4, le=200)] = 100
 
 
 class ServerConfig(_Table, frozen=True, kw_only=True):
-    tenant_header: Annotated[str, Meta(pattern=r"^[A-Za-z0-9-]+$")] = "X-Tenant"
-    drain_delay_seconds: Seconds = 0
-    drain_timeout_seconds: Seconds = 75
+    tenant_header: Annotated[str, Meta(pattern=r"^[A-Za-z0-9-]+$")] | None = None
+    drain_delay_seconds: Annotated[int, Meta(ge=0, le=3600)] = 2
+    drain_timeout_seconds: Annotated[int, Meta(ge=1, le=86_400)] = 75
 
 
 class ConfigFile(_Table, frozen=True, kw_only=True):

@@ -1,18 +1,20 @@
 """Fetches one request's ballots, from the cache or from the judge."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TypedDict
 
 from msgspec import Struct
 
 from venire._contract.ballots import AbstentionBallot, Ballot, FailureBallot, Order, VoteBallot
+from venire._contract.evaluation import Usage
 from venire._contract.request import CacheMode
 from venire._engine.background import Background
 from venire._engine.cache import Cache
 from venire._engine.errand import Errand, Tab
 from venire._engine.keys import ballot_key, prompt_digest
 from venire._engine.line import Line, read_answer
+from venire._engine.pricing import estimate_tokens, usage_of
 from venire._errors import JudgeError
 from venire._exchange import Completion, Prompt
 from venire._judging.deliberation import Call
@@ -61,13 +63,24 @@ class Clerk:
 
     def fetch(self, call: Call) -> Fetch:
         """Start on a ballot. Equal candidates make both orders one prompt, and so one call."""
-        line, errand, key = self.plan(call)
+        line, errand, key = self._plan(call)
         if (call.judge, key) not in self._fetches:
             task = self._background.start(self._answer(line, errand, key))
             self._fetches[call.judge, key] = Fetch(line, errand, task)
         return self._fetches[call.judge, key]
 
-    def plan(self, call: Call) -> tuple[Line, Errand, str]:
+    async def estimate(self, calls: Iterable[Call]) -> tuple[Usage, int]:
+        """Return what these calls would spend, and how many of them the cache would save."""
+        plans = {(line, key): errand for line, errand, key in map(self._plan, calls)}
+        usage, cached = Usage(), 0
+        for (line, key), errand in plans.items():
+            if self._mode == "use" and await self._cache.get(key):
+                cached += 1
+            else:
+                usage += Usage(calls=1) + usage_of(estimate_tokens(errand.prompt), line.price)
+        return usage, cached
+
+    def _plan(self, call: Call) -> tuple[Line, Errand, str]:
         """Return whom a call goes to, what it asks, and its cache key."""
         line = self._lines[call.judge]
         form = (line.judge.local, call.order)

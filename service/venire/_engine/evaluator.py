@@ -9,7 +9,7 @@ from msgspec import Struct, structs
 
 from venire._config.schema import CacheConfig
 from venire._contract.evaluation import Evaluation, Usage
-from venire._contract.request import EvaluationRequest
+from venire._contract.request import CacheMode, EvaluationRequest
 from venire._engine.background import Background
 from venire._engine.cache import Cache
 from venire._engine.clerk import Clerk
@@ -22,6 +22,7 @@ from venire._engine.tenants import Tenant
 from venire._errors import ProblemError
 from venire._exchange import Completion
 from venire._judging.case import Case, open_case
+from venire._judging.deliberation import Ask, deliberate
 from venire._judging.no_quorum import problem_for
 from venire._judging.panel import Panel
 from venire._judging.ruling import NoQuorum
@@ -131,6 +132,25 @@ class Evaluator:
         self._metrics.evaluated(evaluation)
         return evaluation
 
+    async def estimate(self, request: EvaluationRequest, tenant: Tenant) -> tuple[Usage, int]:
+        """Return what `evaluate` would spend if no judge failed, and the calls that are cached."""
+        case = open_case(request, self.panel_for(request))
+        step = deliberate(case, {})
+        tab = Tab(deadline=0, background=True, on_spend=tenant.spend)
+        clerk = self._clerk(case, tenant, request.cache, tab)
+        return await clerk.estimate(step.calls if isinstance(step, Ask) else [])
+
+    def _clerk(self, case: Case, tenant: Tenant, mode: CacheMode, tab: Tab) -> Clerk:
+        return Clerk(
+            case.item,
+            tenant=tenant.key,
+            mode=mode,
+            tab=tab,
+            lines=self.lines,
+            cache=self._ballots,
+            background=self._background,
+        )
+
     async def _resolve(self, matter: _Matter) -> Evaluation | _Failed:
         if matter.request.cache != "use":
             return await self._hear(matter)
@@ -159,16 +179,7 @@ class Evaluator:
     async def _hear(self, matter: _Matter) -> Evaluation | _Failed:
         mode, tenant = matter.request.cache, matter.tenant
         tab = Tab(deadline=matter.deadline, background=matter.background, on_spend=tenant.spend)
-        clerk = Clerk(
-            matter.case.item,
-            tenant=tenant.key,
-            mode=mode,
-            tab=tab,
-            lines=self.lines,
-            cache=self._ballots,
-            background=self._background,
-        )
-        hearing = Hearing(matter.case, clerk)
+        hearing = Hearing(matter.case, self._clerk(matter.case, tenant, mode, tab))
         outcome = await hearing.hold()
         if isinstance(outcome, NoQuorum):
             wait = min(hearing.retry_hints, default=1.0)

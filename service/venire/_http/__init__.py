@@ -1,0 +1,1 @@
+"""The HTTP shell. Handlers decode, call once and return."""

@@ -1,0 +1,37 @@
+"""Assembles the application."""
+
+from collections.abc import Sequence
+
+from litestar import Litestar, Router
+from litestar.types import ControllerRouterHandler, Guard
+
+from venire._http import routes
+from venire._http.access import Access
+from venire._http.gate import Gate
+from venire._http.outgoing import problem_reply
+from venire._http.visit import Connection
+from venire._wiring import Service
+
+
+def create_app(service: Service, *, trust_gateway: bool, probes_only: bool = False) -> Gate:
+    access = Access(service, trust_gateway=trust_gateway)
+
+    # A function, since Litestar deep-copies guards: a bound method would take the service along.
+    async def guard(connection: Connection, _: object) -> None:
+        await access.admit(connection)
+
+    app = _litestar(routes.PROBES) if probes_only else api_app(guard)
+    return Gate(app, service=service, access=access)
+
+
+def api_app(guard: Guard) -> Litestar:
+    return _litestar([Router("/", route_handlers=routes.GUARDED, guards=[guard]), *routes.OPEN])
+
+
+def _litestar(handlers: Sequence[ControllerRouterHandler]) -> Litestar:
+    return Litestar(
+        handlers,
+        exception_handlers={Exception: problem_reply},
+        logging_config=None,
+        openapi_config=None,
+    )

@@ -1,0 +1,9 @@
+"""One module for each kind of thing that the API serves."""
+
+from litestar.handlers import HTTPRouteHandler
+
+from venire._http.routes import catalog, docs, evaluations, probes, rates
+
+GUARDED: list[HTTPRouteHandler] = [*evaluations.ROUTES, *rates.ROUTES, *catalog.ROUTES]
+PROBES: list[HTTPRouteHandler] = probes.ROUTES
+OPEN: list[HTTPRouteHandler] = [*PROBES, *docs.ROUTES]

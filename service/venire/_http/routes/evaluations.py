@@ -1,0 +1,49 @@
+"""`POST /v1/evaluations`."""
+
+from litestar import post
+
+from venire._contract.evaluation import Evaluation
+from venire._contract.request import EvaluationRequest
+from venire._http import examples
+from venire._http.incoming import read_json
+from venire._http.operation import Content, Operation
+from venire._http.outgoing import Reply, json_reply
+from venire._http.visit import ApiRequest, visit_of
+
+_CREATE = Operation(
+    body=Content(EvaluationRequest, examples=examples.EVALUATION_REQUESTS),
+    replies={200: Content(Evaluation, examples=examples.EVALUATIONS)},
+    problems=(
+        "unknown_panel",
+        "item_rejected",
+        "spend_cap_reached",
+        "judges_misconfigured",
+        "no_quorum",
+        "warming_up",
+        "deadline_exceeded",
+    ),
+)
+
+
+@post("/v1/evaluations", operation=_CREATE)
+async def create_evaluation(request: ApiRequest) -> Reply:
+    """Have a panel judge one item.
+
+    A verdict and an abstention are both 200: look at `status`. Where too few judges answer, the
+    reply is an error, with their ballots attached.
+    """
+    visit = visit_of(request)
+    asked = await read_json(request, EvaluationRequest)
+    visit.service.readiness.require_warm()
+    evaluation = await visit.service.evaluator.evaluate(asked, visit.tenant)
+    visit.facts.update(
+        evaluation_id=evaluation.id,
+        task=evaluation.task,
+        outcome=evaluation.status,
+        cached=evaluation.cached,
+        calls=evaluation.usage.calls,
+    )
+    return json_reply(evaluation)
+
+
+ROUTES = [create_evaluation]

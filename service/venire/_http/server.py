@@ -1,0 +1,101 @@
+"""Runs the application on uvicorn, from the first connection to the end of the drain."""
+
+import asyncio
+import signal
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import msgspec
+import structlog
+import uvicorn
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+
+from venire import __version__
+from venire._errors import ProblemError
+from venire._http.gate import Gate
+from venire._http.listener import url_of
+from venire._http.outgoing import PROBLEM
+from venire._wiring import Service
+
+# Longer than gateways keep an idle connection, so that it is never we who close one under them.
+_KEEP_ALIVE_SECONDS = 75
+
+
+async def run_server(app: Gate, listener: socket.socket, service: Service) -> None:
+    """Serve until a signal comes, or raise `LoadError` where a local judge cannot be had."""
+    server = _Server(app, service)
+    log = structlog.get_logger()
+    serving = asyncio.create_task(server.serve([listener]))
+    warming = asyncio.create_task(service.readiness.wait_until_warm())
+    log.info(
+        "listening", url=url_of(listener), version=__version__, judges=list(service.settings.judges)
+    )
+    try:
+        await asyncio.wait([serving, warming], return_when=asyncio.FIRST_COMPLETED)
+        if warming.done():
+            warming.result()
+            log.info("ready")
+        await serving
+    finally:
+        warming.cancel()
+        server.stop(delay_seconds=0)
+        await serving
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, app: Gate, service: Service) -> None:
+        self._terms = service.settings.config.server
+        self._stopping = service.readiness.stopping
+        config = uvicorn.Config(
+            app,
+            interface="asgi3",
+            http=_Protocol,
+            ws="none",
+            lifespan="off",
+            log_config=None,
+            access_log=False,
+            proxy_headers=False,
+            server_header=False,
+            backlog=4096,
+            timeout_keep_alive=_KEEP_ALIVE_SECONDS,
+            timeout_graceful_shutdown=self._terms.drain_timeout_seconds,
+        )
+        super().__init__(config)
+
+    def stop(self, *, delay_seconds: int) -> None:
+        """Turn readiness off, and go on serving for the delay, while gateways take notice."""
+        if not self.should_exit:
+            structlog.get_logger().info("draining", delay_seconds=delay_seconds)
+            self.config.timeout_lame_duck = delay_seconds
+            self.should_exit = True
+            self._stopping.set()
+
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """uvicorn's own would raise the signal again, before the rest of the service closes."""
+        loop = asyncio.get_running_loop()
+        loop.add_signal_handler(signal.SIGTERM, self._on_terminate)
+        loop.add_signal_handler(signal.SIGINT, self._on_interrupt)
+        yield
+
+    def _on_terminate(self) -> None:
+        self.stop(delay_seconds=self._terms.drain_delay_seconds)
+
+    def _on_interrupt(self) -> None:
+        if self.should_exit:
+            self.force_exit = True
+            for connection in list(self.server_state.connections):
+                connection.transport.abort()
+            for task in self.server_state.tasks:
+                task.cancel()
+        self.stop(delay_seconds=0)
+
+
+class _Protocol(HttpToolsProtocol):
+    def send_400_response(self, msg: Any) -> None:
+        body = msgspec.json.encode(ProblemError("bad_request", "This is not valid HTTP.").problem)
+        head = f"content-type: {PROBLEM}\r\ncontent-length: {len(body)}\r\nconnection: close"
+        self.transport.write(f"HTTP/1.1 400 Bad Request\r\n{head}\r\n\r\n".encode() + body)
+        self.transport.close()

@@ -1,0 +1,76 @@
+"""Which judges there are: the config file's, else those of the keys that are set, else local."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from venire._config.schema import JudgeConfig, Price
+from venire._errors import ConfigError
+from venire._judging.families import families_of
+from venire._judging.panel import Judge
+from venire._local import DEFAULT_JUDGES, check_config, missing_packages
+from venire._vendors import Endpoint, judges_from_environment, resolve_endpoint
+
+_FREE = Price(input=0, output=0)
+_PLAIN_NAME = re.compile(r"\w[\w.:/-]{0,63}")
+_INSTALL_LOCAL = (
+    "Install the `local` extra: pip install '.[local]' in a checkout, "
+    "or pip install 'venire[local] @ SOURCE' with the wheel or git URL that you used."
+)
+
+
+@dataclass(frozen=True)
+class JudgeSetup:
+    judge: Judge
+    config: JudgeConfig
+    endpoint: Endpoint | None  # None for a local judge
+
+    @property
+    def price(self) -> Price | None:
+        return self.endpoint.price if self.endpoint else self.config.price or _FREE
+
+
+def set_up_judges(
+    configured: Mapping[str, JudgeConfig], environ: Mapping[str, str]
+) -> dict[str, JudgeSetup]:
+    configs = configured or judges_from_environment(environ)
+    if not configs and missing_packages():
+        raise ConfigError(
+            "judges",
+            "there are none: no vendor key is set, and the local judges are not installed",
+            mend=f"Set a key such as OPENAI_API_KEY. Or: {_INSTALL_LOCAL}",
+        )
+    judges = {}
+    for name, config in (configs or DEFAULT_JUDGES).items():
+        try:
+            judges[name] = _set_up(name, config, environ)
+        except ConfigError as error:
+            raise error.within(f"judges.{name}") from None
+    return judges
+
+
+def _set_up(name: str, config: JudgeConfig, environ: Mapping[str, str]) -> JudgeSetup:
+    if not _PLAIN_NAME.fullmatch(name):
+        mend = "Use up to 64 letters, digits and _ . : / -."
+        raise ConfigError("", "is not a plain name", mend=mend)
+    is_local = config.provider == "local"
+    if is_local:
+        check_config(config)
+        if missing_packages():
+            raise ConfigError("provider", "needs packages that are missing", mend=_INSTALL_LOCAL)
+    judge = Judge(
+        name=name,
+        model=config.model,
+        families=_families(config),
+        self_bias=config.self_bias,
+        local=is_local,
+    )
+    return JudgeSetup(judge, config, None if is_local else resolve_endpoint(config, environ))
+
+
+def _families(config: JudgeConfig) -> frozenset[str]:
+    """A declared family is spelled as authors' are, so that `llama` recuses for `meta`."""
+    if not config.family:
+        return families_of(config.model)
+    declared = [config.family] if isinstance(config.family, str) else config.family
+    return frozenset().union(*(families_of(each) or {each.strip().lower()} for each in declared))
