@@ -27,7 +27,7 @@ class CacheLookups(NamedTuple):
 
 class Metrics:
     def __init__(self) -> None:
-        self._registry = registry = CollectorRegistry()
+        self.registry = registry = CollectorRegistry()
         ProcessCollector(namespace="venire", registry=registry)
         # Looking a series up by its labels costs more than counting does.
         self._series = cache(lambda metric, *labels: metric.labels(*labels))
@@ -60,7 +60,7 @@ class Metrics:
         self.redis_up = gauge("redis_up", "1 while Redis answers promptly.")
 
     def exposition(self) -> bytes:
-        return generate_latest(self._registry)
+        return generate_latest(self.registry)
 
     def cache_lookups(self, name: str) -> CacheLookups:
         results = ("memory_hit", "redis_hit", "miss")
