@@ -25,7 +25,7 @@ def abstention_for(case: Case, tally: Tally, opinions: Sequence[Opinion]) -> Abs
     standing = (
         "The panel leans neither way."
         if tally.leaning is None
-        else f"Confidence is {tally.confidence:.3g}, and {case.min_confidence:g} is needed."
+        else f"Confidence is {tally.confidence:g}, and {case.min_confidence:g} is needed."
     )
     return Abstention(reason, tally.leaning, f"{cause} {standing} {_remedy(case, opinions)}")
 

@@ -29,6 +29,7 @@ class Case(Struct, frozen=True, kw_only=True):
 def open_case(request: EvaluationRequest, panel: Panel) -> Case:
     item = item_of(request)
     authors = [(candidate.author or "").strip() for candidate in request.candidates]
+    authors = ["" if author.lower() == "human" else author for author in authors]
     author_kin = tuple(map(panel.kin_of_author, authors))
     usual = _MIN_CONFIDENCE_WITH_PERSONA if item.persona else _MIN_CONFIDENCE
     return Case(

@@ -37,14 +37,17 @@ def _conflicts(seated: Sequence[Seat]) -> Iterator[PanelWarning]:
             f"offsets a preference for its own kind. {_ADD_A_VENDOR}",
         )
     else:
-        treated = ", ".join(
-            f"{j.name} ({'at half weight' if j.self_bias is None else 'less its `self_bias`'})"
-            for j in conflicted
-        )
+        treated = ", ".join(f"{s.judge.name} ({_treatment(s)})" for s in seated if s.sides)
         yield PanelWarning(
             "conflicted_judges",
             f"The quorum needed judges of an author's family: {treated}. {_ADD_A_VENDOR}",
         )
+
+
+def _treatment(seat: Seat) -> str:
+    if seat.judge.self_bias is None:
+        return "at half weight"
+    return "related to both authors" if len(seat.sides) > 1 else "less its `self_bias`"
 
 
 def _unknown_families(case: Case, seated: Sequence[Seat]) -> Iterator[PanelWarning]:

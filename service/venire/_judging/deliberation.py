@@ -34,8 +34,8 @@ def deliberate(
     Stand-ins are asked beside `stragglers`, and whichever full panel is in first decides.
     """
     ranked = _ranked(case, ballots)
-    if not case.allows_conflicts and len(_fill(case, ranked)) < case.panel.quorum:
-        return rule_conflicted(case, ranked=ranked, ballots=_in_rank_order(case, ballots))
+    if _is_barred(case, ranked):
+        return conclude(case, ballots)
 
     failed = {call.judge for call, ballot in ballots.items() if isinstance(ballot, FailureBallot)}
     able = [seat for seat in ranked if seat.judge.name not in failed]
@@ -55,25 +55,34 @@ def deliberate(
 def conclude(case: Case, ballots: Ballots) -> Ruling | NoQuorum:
     """Decide on the ballots that are in. A judge counts only with every order answered."""
     ranked = _ranked(case, ballots)
-    heard = [seat for seat in ranked if _is_heard(case, seat.judge, ballots)]
-    seated = _fill(case, heard)
     listed = _in_rank_order(case, ballots)
+    if _is_barred(case, ranked):
+        return rule_conflicted(case, ranked=ranked, ballots=listed)
+    seated = _fill(case, [seat for seat in ranked if _is_heard(case, seat.judge, ballots)])
     if len(seated) < case.panel.quorum:
         return NoQuorum(heard=len(seated), quorum=case.panel.quorum, ballots=listed)
     return rule(case, ranked=ranked, seated=seated, intended=_fill(case, ranked), ballots=listed)
 
 
 def _ranked(case: Case, ballots: Ballots) -> list[Seat]:
-    return [seat_of(_as_served(judge, ballots), case.author_kin) for judge in case.ranking]
+    served = {(b.judge, b.served_model) for b in ballots.values() if b.served_model}
+    return [
+        _seat_as_served(case, judge, [model for name, model in served if name == judge.name])
+        for judge in case.ranking
+    ]
 
 
-def _as_served(judge: Judge, ballots: Ballots) -> Judge:
-    """A deployment name or a proxy's alias hides the family, which the reply may give away."""
-    if judge.families:
-        return judge
-    served = [b.served_model for b in ballots.values() if b.judge == judge.name and b.served_model]
-    families = frozenset().union(*map(families_of, served))
-    return structs.replace(judge, families=families | judge.kin) if families else judge
+def _seat_as_served(case: Case, judge: Judge, served_models: list[str]) -> Seat:
+    """A deployment's name hides its family, and a proxy may fall back on another model."""
+    families = frozenset[str]().union(*(families_of(m) for m in served_models if m != judge.model))
+    if families <= judge.families:
+        return seat_of(judge, case.author_kin)
+    seat = seat_of(structs.replace(judge, families=families | judge.kin), case.author_kin)
+    return Seat(judge, seat.sides) if judge.families else seat
+
+
+def _is_barred(case: Case, ranked: list[Seat]) -> bool:
+    return not case.allows_conflicts and len(_fill(case, ranked)) < case.panel.quorum
 
 
 def _fill(case: Case, ranked: list[Seat]) -> list[Seat]:

@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from venire._contract.request import EvaluationRequest
 from venire._errors import ProblemError
-from venire._judging.masking import mask_identity, names_a_model
-from venire._judging.passages import Passage, Turn, passage_of, rewritten, transcript_of
+from venire._judging.masking import Mask
+from venire._judging.passages import Passage, passage_of, transcript_of
 from venire._judging.tasks import Task, task_of
 
 _AGREES_WITH_REFERENCE = "The response agrees in substance with the reference answer."
@@ -35,12 +35,13 @@ def item_of(request: EvaluationRequest) -> Item:
         detail = f"`{request.task}` takes exactly {wanted} of `candidates`, not {given}."
         raise ProblemError("invalid_request", detail, field="candidates")
 
+    calls: dict[str, int] = {}
     if isinstance(request.input, list):
-        shown_input = transcript_of(request.input, field="input")
+        shown_input = transcript_of(request.input, field="input", call_numbers=calls)
     else:
         shown_input = _optional(request.input, field="input")
     outputs = tuple(
-        passage_of(candidate.output, field=f"candidates[{index}].output")
+        passage_of(candidate.output, field=f"candidates[{index}].output", call_numbers=dict(calls))
         for index, candidate in enumerate(request.candidates)
     )
     reference = _optional(request.reference, field="reference")
@@ -51,14 +52,12 @@ def item_of(request: EvaluationRequest) -> Item:
         _AGREES_WITH_REFERENCE if reference else _SUITS_PERSONA if persona else _IS_GOOD
     )
 
-    # Where the standard itself names a model, identity is what is being judged: a mask would
-    # let "I am ChatGPT" pass for "I am Claude".
-    if not names_a_model(criteria) and not any(names_a_model(turn.text) for turn in reference):
-        shown_input = rewritten(shown_input, mask_identity, ("system", "assistant"))
-        outputs = tuple(
-            _masked(output, candidate.author)
-            for output, candidate in zip(outputs, request.candidates, strict=True)
-        )
+    mask = Mask("\n".join([criteria, *(turn.text for turn in reference)]))
+    shown_input = mask.over_input(shown_input)
+    outputs = tuple(
+        mask.over_output(output, author=candidate.author)
+        for output, candidate in zip(outputs, request.candidates, strict=True)
+    )
 
     content = (request.task, criteria, shown_input, sorted(outputs), reference, context, persona)
     return Item(
@@ -76,8 +75,4 @@ def item_of(request: EvaluationRequest) -> Item:
 def _optional(value: object, *, field: str) -> Passage:
     if value is None or (isinstance(value, str) and not value.strip()):
         return ()
-    return passage_of(value, field=field)
-
-
-def _masked(output: Passage, author: str | None) -> tuple[Turn, ...]:
-    return rewritten(output, lambda text: mask_identity(text, author), ("", "system", "assistant"))
+    return passage_of(value, field=field, call_numbers={})

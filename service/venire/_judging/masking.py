@@ -1,7 +1,9 @@
 """Hides a candidate's self-identification, and leaves its talk about other models alone."""
 
 import re
-from functools import lru_cache
+from functools import cached_property, lru_cache
+
+from venire._judging.passages import Passage, Turn
 
 MODEL_MASK = "[model name]"
 MAKER_MASK = "[maker name]"
@@ -21,56 +23,115 @@ _VARIANT = (
     r"|ultra|mini|nano|turbo|large|medium|small|instruct|chat|oss|luna|sol|terra|astra|carbon|neon"
     r"|helium|hydrogen|r1|ai)\b){0,5}"
 )
+# Outside the first person these are more often a stone, an animal, a gas or an algorithm.
+_EVERYDAY = r"(?:granite|llama|vicuna|palm|bard|mistral|minimax|copilot|o[134])(?![ -]?\d)"
 _I_AM = r"i am|i['\u2019]m"
-_AN_AI = r"\b(?:ai|assistant|model|llm|chatbot)\b"
-_MADE_BY = r"(?:(?:created|trained|developed|made|built|designed) by|from|by)"
-_MAKER_CLAIM = re.compile(
-    rf"(?P<lead>\b(?:(?:{_I_AM}|you are|(?<!such )as an?) [^.!?\n]{{0,60}}?"
-    rf"(?:{_AN_AI}|{re.escape(MODEL_MASK)})[^.!?\n]{{0,30}}? {_MADE_BY}"
-    rf"|(?:i was|{_I_AM}) (?:created|trained|developed|made|built|designed) by) \**)"
-    rf"(?:{_MAKERS})\b",
-    re.IGNORECASE,
+_AN_AI = (
+    r"an? (?:[\w-]{1,20},? ){0,4}?(?:ai|assistant|model|llm|chatbot)\b"
+    r"(?: (?:ai|language|model|assistant|chatbot|system)\b){0,3}"
 )
-_ANY_NAME = re.compile(rf"\b(?:{_MODELS}|open ?ai|anthropic)(?![a-z])", re.IGNORECASE)
+_MADE = r"created|trained|developed|made|built|designed"
+_NAMED = rf"{re.escape(MODEL_MASK)}\**(?:(?:,| [-\u2013\u2014])? {_AN_AI})?"
+
+# These see lower case: ignoring case would make them several times slower.
+_MODEL_NAME = re.compile(rf"\b(?:{_MODELS}|open ?ai|anthropic)(?![a-z])")
+_MAKER_NAME = re.compile(rf"\b(?:{_MAKERS})\b")
+_STEMS = frozenset(re.findall(r"(?:^|\|)([a-z]{3,})", f"{_MODELS}|{_MAKERS}"))
+_STEMS |= {"glm", "o1", "o3", "o4"}
+_SIGNATURE_CHARACTERS = 200
 
 
-def names_a_model(text: str) -> bool:
-    return _ANY_NAME.search(text) is not None
+class Mask:
+    """Spares what the standard names: "I am ChatGPT" must not pass for "I am Claude"."""
+
+    def __init__(self, standard: str) -> None:
+        self._standard = standard.lower()
+
+    def over_input(self, passage: Passage) -> Passage:
+        return tuple(self._over(t) if t.role in ("system", "assistant") else t for t in passage)
+
+    def over_output(self, passage: Passage, *, author: str | None) -> Passage:
+        own = " ".join((author or "").lower().split())
+        own = own if len(own) > 3 and own != "human" and own not in self._standard else ""
+        roles = ("", "system", "assistant")
+        return tuple(self._over(turn, own) if turn.role in roles else turn for turn in passage)
+
+    @cached_property
+    def _spares_all(self) -> bool:
+        return _MODEL_NAME.search(self._standard) is not None
+
+    @cached_property
+    def _spares_makers(self) -> bool:
+        return _MAKER_NAME.search(self._standard) is not None
+
+    def _over(self, turn: Turn, own: str = "") -> Turn:
+        lowered = turn.text.lower()
+        own = own if own in lowered else ""
+        naming = _lines_that_name_someone(lowered, own)
+        if not naming or self._spares_all:
+            return turn
+        # Only a system prompt's "you" is the model: "You are Gemini" may be a horoscope.
+        subject = rf"{_I_AM}|you are" if turn.role == "system" else _I_AM
+        name_claims, signature, maker_claim = _claims(own, subject)
+        claims = [(claim, MODEL_MASK) for claim in name_claims]
+        claims += [] if self._spares_makers else [(maker_claim, MAKER_MASK)]
+        lines = turn.text.split("\n")
+        suspect = "\n".join(lines[index] for index in naming)
+        for claim, mask in claims:  # none spans a line break
+            suspect = claim.sub(rf"\g<lead>{mask}", suspect)
+        for index, line in zip(naming, suspect.split("\n"), strict=True):
+            lines[index] = line
+        text = "\n".join(lines)
+        if signed := signature.search(text, max(0, len(text) - _SIGNATURE_CHARACTERS)):
+            text = text[: signed.end("lead")] + MODEL_MASK + text[signed.end() :]
+        return Turn(turn.role, text)
 
 
-def mask_identity(text: str, author: str | None = None) -> str:
-    lowered = text.lower()
-    own = (author or "").strip().lower()
-    own = own if len(own) > 3 and own != "human" and own in lowered else ""
-    # Most text names nobody, and this test costs a fraction of the patterns below.
-    if not own and not _may_name_someone(lowered):
-        return text
-    for pattern in _name_claims(own):
-        text = pattern.sub(rf"\g<lead>{MODEL_MASK}", text)
-    return _MAKER_CLAIM.sub(rf"\g<lead>{MAKER_MASK}", text)
-
-
-_STEMS = tuple(dict.fromkeys(re.findall(r"(?:^|\|)([a-z]{3,})", f"{_MODELS}|{_MAKERS}")))
-
-
-def _may_name_someone(lowered: str) -> bool:
-    return any(stem in lowered for stem in (*_STEMS, "glm", "le chat", "o1", "o3", "o4"))
+def _lines_that_name_someone(lowered: str, own_name: str) -> list[int]:
+    """Most text names nobody, and finding that out costs a fraction of what the claims do."""
+    stems = [stem for stem in (own_name, *_STEMS) if stem and stem in lowered]
+    if not stems:
+        return []
+    return [
+        index
+        for index, line in enumerate(lowered.split("\n"))
+        if line
+        and any(stem in line for stem in stems)
+        and (
+            (own_name and own_name in line) or _MODEL_NAME.search(line) or _MAKER_NAME.search(line)
+        )
+    ]
 
 
 @lru_cache(maxsize=256)
-def _name_claims(own_name: str) -> tuple[re.Pattern[str], ...]:
-    names = f"{re.escape(own_name)}|{_MODELS}" if own_name else _MODELS
-    name = rf"(?:(?:{_MAKERS})(?:['\u2019]s)? )?(?>(?:{names}){_VARIANT})"
+def _claims(
+    own_name: str, subject: str
+) -> tuple[list[re.Pattern[str]], re.Pattern[str], re.Pattern[str]]:
+    """Return the patterns for a model's name, for a signature, and for a maker's name."""
+    spellings = [re.escape(own_name), _MODELS] if own_name else [_MODELS]
+    names = "|".join(rf"(?>(?:{spelling}){_VARIANT})" for spelling in spellings)
+    name = rf"(?:(?:{_MAKERS})(?:['\u2019]s)? )?(?:{names})(?!\w)"
     # What follows tells "I am Claude, …" from "I am Claude Monet" and "as GPT-4 showed".
-    ends = r"(?=\**(?:[,.!;:)(\n]|$| [-\u2013\u2014(]| (?:an?|and|by|from|here|i|made|created)\b))"
-    claims = (
-        rf"(?P<lead>\b(?:{_I_AM}|my name is|i['\u2019]m called|i am called|call me|you are) \**)"
-        rf"{name}{ends}",
-        rf"(?P<lead>(?:^|[.!?:,] |\bspeaking |\bbut )as \**){name}(?=\**(?:,| i\b| an ai\b))",
-        rf"(?P<lead>\b(?:{_I_AM}|as) an? [^.!?\n]{{0,40}}?{_AN_AI},? (?:called|named) \**){name}",
-        rf"(?P<lead>(?:^|[.!?,] )(?:this is )?){name}(?= (?:here|speaking)[,.!:])",
-        rf"(?P<lead>(?:(?:^| )(?:[\u2013\u2014]|--) ?|\b(?:regards|sincerely|best),\s{{1,2}}))"
-        rf"{name}(?=\.?\s*\Z)",
-        rf"(?P<lead>(?:^|[.!?] )\(?(?:written|generated|answered) by ){name}(?=[.)]{{0,2}}$)",
+    ends = rf"(?=\**(?:[,.!;:)(\r]|$| [-\u2013\u2014(]| (?:an?|and|by|from|here|i|{_MADE})\b))"
+    speaking_as = r"(?:^|[.!?:,] |\bspeaking |\bbut )as"
+    an_ai = rf"(?:\b(?:{subject})(?: just| only)?|{speaking_as}) {_AN_AI}"
+    name_claims = (
+        rf"(?P<lead>\b(?:(?:{subject})(?: called)?|my name is|call me) \**){name}{ends}",
+        rf"(?P<lead>{speaking_as} \**){name}(?=\**(?:,| i\b| an ai\b))",
+        rf"(?P<lead>{an_ai},? (?:called|named) \**){name}",
+        rf"(?P<lead>(?:^|[.!?,] )(?:this is )?)(?!{_EVERYDAY}){name}(?= (?:here|speaking)[,.!:])",
+        rf"(?P<lead>(?:^|[.!?] )\(?(?:written|generated|answered) by ){name}(?=[.)]{{0,2}}\r?$)",
+        rf"(?P<lead>(?:{an_ai}|{_NAMED}|\b(?:{subject}))(?: (?:{_MADE}) by (?:{_MAKERS}))?,? "
+        rf"(?:based on|built on|powered by) (?:the )?\**){name}",
     )
-    return tuple(re.compile(claim, re.IGNORECASE | re.MULTILINE) for claim in claims)
+    signature = (
+        r"(?P<lead>(?:\n|[.!] )(?:[\u2013\u2014]|--) ?|\b(?:regards|sincerely|best),\s{1,2})"
+        rf"(?!{_EVERYDAY}){name}(?=\.?\s*\Z)"
+    )
+    maker_claim = (
+        rf"(?P<lead>(?:(?:{an_ai}|{_NAMED}),? (?:(?:that|which) was )?(?:(?:{_MADE}) by|from|by)"
+        rf"|\b(?:i was|{subject}) (?:{_MADE}) by) \**)(?:{_MAKERS})\b"
+    )
+    flags = re.IGNORECASE | re.MULTILINE
+    compiled = [re.compile(claim, flags) for claim in name_claims]
+    return compiled, re.compile(signature, flags), re.compile(maker_claim, flags)

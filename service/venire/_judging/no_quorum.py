@@ -17,14 +17,17 @@ def problem_for(
         if isinstance(ballot, FailureBallot):
             errors.setdefault(ballot.judge, set()).add(ballot.error)
     may_recover = sum(kinds.isdisjoint(NEEDS_OPERATOR | _ITEMS_FAULT) for kinds in errors.values())
+    needs_operator = any(kinds & NEEDS_OPERATOR for kinds in errors.values())
+    retry_may_help = fault.heard + may_recover >= fault.quorum or (past_deadline and may_recover)
 
-    if fault.heard + may_recover >= fault.quorum or (past_deadline and may_recover):
-        code = "deadline_exceeded" if past_deadline else "no_quorum"
-        advice = "Raise `timeout_seconds`, or try again." if past_deadline else "Try again."
-    elif any(kinds & NEEDS_OPERATOR for kinds in errors.values()):
+    if needs_operator and not retry_may_help:
         code, advice = "judges_misconfigured", "`venire doctor` tells the operator what to mend."
-    else:
+    elif not may_recover:
         code, advice = "item_rejected", "These judges will not take this item as it stands."
+    elif past_deadline:
+        code, advice = "deadline_exceeded", "Raise `timeout_seconds`, or try again."
+    else:
+        code, advice = "no_quorum", "Try again."
 
     failures = "; ".join(f"{judge}: {', '.join(sorted(kinds))}" for judge, kinds in errors.items())
     return ProblemError(

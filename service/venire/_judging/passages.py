@@ -1,6 +1,6 @@
 """Turns what callers send (text, chat messages, any JSON) into what a judge reads."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import msgspec
@@ -20,16 +20,22 @@ _ROLES = {
     "function": "tool_result",
 }
 _BODY_KEYS = ("content", "tool_calls", "function_call", "refusal")
-# `name`, `model` and ids are left out on purpose: they give the author away.
+# What vendors wrap a message in. It is left out on purpose: it gives the author away.
 _ENVELOPE_KEYS = frozenset(
     {"role", "name", "model", "id", "type", "tool_call_id", "annotations", "audio", "usage"}
     | {"reasoning", "reasoning_content", "stop_reason", "stop_sequence", "status"}
+    | {"reasoning_details", "thinking_blocks", "provider_specific_fields", "cache_control"}
+    | {"stop_details", "container", "context_management", "phase"}
 )
 _TEXT_PARTS = frozenset({"text", "input_text", "output_text"})
 _THINKING_PARTS = frozenset({"thinking", "redacted_thinking", "reasoning"})
 _MEDIA_PARTS = frozenset(
     {"image", "image_url", "input_image", "input_audio", "file", "input_file", "document"}
 )
+_MEDIA_KEYS = _MEDIA_PARTS | {"source", "data", "file_id", "file_data", "file_url"}
+_CALL_PARTS = frozenset({"tool_use", "server_tool_use", "mcp_tool_use"})
+_CALL_ENVELOPE_KEYS = frozenset({"id", "type", "name", "cache_control", "caller"})
+_ARGUMENT_KEYS = frozenset({"arguments", "input", "args"})
 
 
 class Turn(Struct, frozen=True, array_like=True, order=True):
@@ -42,16 +48,18 @@ class Turn(Struct, frozen=True, array_like=True, order=True):
 Passage = tuple[Turn, ...]
 
 
-def passage_of(value: Any, *, field: str) -> Passage:
+def passage_of(value: Any, *, field: str, call_numbers: dict[str, int]) -> Passage:
     """Read a value as chat messages if it plainly is that, and else as text or JSON."""
-    messages = [value] if isinstance(value, dict) else value
+    messages = _messages_in(value)
     if isinstance(messages, list) and messages and all(map(_is_plain_message, messages)):
-        return transcript_of(messages, field=field)
+        return transcript_of(messages, field=field, call_numbers=call_numbers)
     return (Turn("", _as_text(value)),)
 
 
-def transcript_of(messages: list[dict[str, Any]], *, field: str) -> Passage:
-    call_numbers: dict[str, int] = {}
+def transcript_of(
+    messages: list[dict[str, Any]], *, field: str, call_numbers: dict[str, int]
+) -> Passage:
+    """`call_numbers` holds the tool calls that came before, and gains those made here."""
     turns: list[Turn] = []
     for index, message in enumerate(messages):
         place = f"{field}[{index}]"
@@ -65,8 +73,13 @@ def transcript_of(messages: list[dict[str, Any]], *, field: str) -> Passage:
     return tuple(turns)
 
 
-def rewritten(passage: Passage, rewrite: Callable[[str], str], roles: Collection[str]) -> Passage:
-    return tuple(Turn(t.role, rewrite(t.text)) if t.role in roles else t for t in passage)
+def _messages_in(value: Any) -> Any:
+    match value:
+        case {"object": "chat.completion", "choices": [{"message": message}]}:
+            return [message]
+        case dict():
+            return [value]
+    return value
 
 
 def _role_of(message: dict[str, Any]) -> str | None:
@@ -80,8 +93,14 @@ def _is_plain_message(value: Any) -> bool:
         isinstance(value, dict)
         and _role_of(value) is not None
         and any(key in value for key in _BODY_KEYS)
-        and all(key in _BODY_KEYS or key in _ENVELOPE_KEYS or not value[key] for key in value)
+        and all(
+            key in _BODY_KEYS or key in _ENVELOPE_KEYS or _is_empty(value[key]) for key in value
+        )
     )
+
+
+def _is_empty(value: Any) -> bool:
+    return value in (None, [], {})  # `false` and `0` say something
 
 
 def _turns_of(message: dict[str, Any], numbers: dict[str, int], *, field: str) -> Iterator[Turn]:
@@ -93,7 +112,8 @@ def _turns_of(message: dict[str, Any], numbers: dict[str, int], *, field: str) -
         for index, part in enumerate(content):
             yield from _part_turns(role, part, numbers, field=f"{field}.content[{index}]")
     elif content is not None:
-        yield Turn(role, _as_text(content))
+        speaker = message.get("name") if role == "user" else None
+        yield Turn(role, (f"{_as_text(speaker)}: " if speaker else "") + _as_text(content))
     if message.get("refusal"):
         yield Turn(role, _as_text(message["refusal"]))
     calls = message.get("tool_calls") or message.get("function_call") or []
@@ -103,28 +123,33 @@ def _turns_of(message: dict[str, Any], numbers: dict[str, int], *, field: str) -
 
 def _part_turns(role: str, part: Any, numbers: dict[str, int], *, field: str) -> Iterator[Turn]:
     kind = str(part.get("type")) if isinstance(part, dict) else None
-    if kind in _MEDIA_PARTS:
+    # A tool's listing has entries of type "file" too, but they carry no payload.
+    if kind in _MEDIA_PARTS and not _MEDIA_KEYS.isdisjoint(part) and not _is_text_document(part):
         detail = "Only text can be judged: this part holds an image, audio or a file."
         raise ProblemError("invalid_request", detail, field=field)
     if kind in _TEXT_PARTS and "text" in part:
         yield Turn(role, _as_text(part["text"]))
-    elif kind == "tool_use":
+    elif kind in _CALL_PARTS:
         yield _tool_call(part, numbers)
     elif kind == "tool_result":
         failed = " (failed)" if part.get("is_error") else ""
         yield _tool_result(
             part.get("tool_use_id"), part.get("content"), numbers, field=field, note=failed
         )
-    elif kind not in _THINKING_PARTS:
+    elif kind not in _THINKING_PARTS or role != "assistant":
         yield Turn(role, _as_text(part))
+
+
+def _is_text_document(part: dict[str, Any]) -> bool:
+    return isinstance(source := part.get("source"), dict) and source.get("type") == "text"
 
 
 def _tool_call(call: Any, numbers: dict[str, int]) -> Turn:
     if not isinstance(call, dict):
         return Turn("tool_call", _as_text(call))
     function = call["function"] if isinstance(call.get("function"), dict) else call
-    rest = {key: value for key, value in function.items() if key not in ("id", "type", "name")}
-    arguments = next(iter(rest.values())) if len(rest) == 1 else rest
+    rest = {key: value for key, value in function.items() if key not in _CALL_ENVELOPE_KEYS}
+    arguments = rest.popitem()[1] if len(rest) == 1 and rest.keys() <= _ARGUMENT_KEYS else rest
     name = _as_text(function.get("name", ""))
     return Turn("tool_call", f"{_number(call.get('id'), numbers)}{name}({_as_text(arguments)})")
 
@@ -132,7 +157,7 @@ def _tool_call(call: Any, numbers: dict[str, int]) -> Turn:
 def _tool_result(
     call_id: Any, content: Any, numbers: dict[str, int], *, field: str, note: str = ""
 ) -> Turn:
-    if isinstance(content, list):
+    if isinstance(content, list) and content:
         text = "\n".join(
             turn.text
             for index, part in enumerate(content)

@@ -23,17 +23,18 @@ class _Mass(NamedTuple):
 
 def pool(opinions: Sequence[Opinion], *, sides: tuple[str, str]) -> Tally:
     """Average each judge's orders, then the judges. Confidence is the winner's mass."""
+    weights = [opinion.weight for opinion in opinions]
     masses = [_average([_mass(ballot, sides) for ballot in o.ballots]) for o in opinions]
-    pooled = _average(
-        [_unbiased(mass, opinion.bias) for mass, opinion in zip(masses, opinions, strict=True)],
-        weights=[opinion.weight for opinion in opinions],
-    )
-    shares = dict(zip((*sides, "tie"), (round(share, DIGITS) for share in pooled), strict=True))
-    confidence = max(shares.values())
-    leaders = [outcome for outcome, share in shares.items() if share == confidence]
+    evidence = _average([_evidence(opinion, sides) for opinion in opinions], weights)
+    guessed = mean(map(_share_guessed, opinions), weights) / 2
+    pooled = _Mass(evidence.first + guessed, evidence.second + guessed, evidence.tie)
+
+    # Guesses go to the two sides alike, so counting them here would be evidence against a tie.
+    leads = [round(share, DIGITS) for share in evidence]
+    leader = leads.index(max(leads)) if leads.count(max(leads)) == 1 else None
     return Tally(
-        leaning=leaders[0] if len(leaders) == 1 else None,
-        confidence=confidence,
+        leaning=None if leader is None else (*sides, "tie")[leader],
+        confidence=round(max(pooled) if leader is None else pooled[leader], DIGITS),
         score=_score(opinions, sides, unweighted=_average(masses), pooled=pooled),
         divided=len({verdict for o in opinions for verdict in o.held_verdicts}) > 1,
     )
@@ -47,11 +48,13 @@ def _score(
         return None
     naive = [vote for vote in votes if vote.order != "ba"] or votes
     both_orders = [_average([_mass(v, sides) for v in o.votes]) for o in opinions if o.votes]
+    has_conflict = any(opinion.bias or opinion.weight != 1 for opinion in opinions)
     return itemise(
         _average([_mass(vote, sides) for vote in naive]).score,
         [
             ("position", _average(both_orders).score),
-            ("uncertainty", unweighted.score),
+            # Without a conflict the two differ only in rounding, which is no self-preference.
+            ("uncertainty", (unweighted if has_conflict else pooled).score),
             ("self_preference", pooled.score),
         ],
     )
@@ -68,6 +71,19 @@ def _mass(ballot: VoteBallot | AbstentionBallot, sides: tuple[str, str]) -> _Mas
     if ballot.verdict == sides[1]:
         return _Mass(doubt, sure, 0)
     return _Mass(doubt / 2, doubt / 2, sure)
+
+
+def _evidence(opinion: Opinion, sides: tuple[str, str]) -> _Mass:
+    """A judge's mass without its guesses, and less its bias, which a guess does not carry."""
+    held = opinion.held_votes
+    if not held:
+        return _Mass(0, 0, 0)
+    mass = _unbiased(_average([_mass(vote, sides) for vote in held]), opinion.bias)
+    return _Mass(*(share * len(held) / len(opinion.ballots) for share in mass))
+
+
+def _share_guessed(opinion: Opinion) -> float:
+    return (len(opinion.votes) - len(opinion.held_votes)) / len(opinion.ballots)
 
 
 def _unbiased(mass: _Mass, bias: float) -> _Mass:

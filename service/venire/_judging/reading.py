@@ -8,7 +8,13 @@ from msgspec import Struct
 
 from venire._contract.ballots import BallotSource, Verdict
 from venire._exchange import Completion, Prompt
-from venire._judging.reply_text import FoundObject, UnreadableError, plain, split_reply
+from venire._judging.reply_text import (
+    END_OF_THINKING,
+    FoundObject,
+    UnreadableError,
+    plain,
+    split_reply,
+)
 from venire._judging.tasks import Task
 
 _T = TypeVar("_T")
@@ -17,9 +23,13 @@ _MAX_JUSTIFICATION_CHARACTERS = 4000
 _MIN_SHARE_ON_CHOICES = 0.25
 _CONFIDENCE = re.compile(r"(\d{1,3}(?:\.\d{1,20})?|\.\d{1,20}) ?(%|/ ?100)?", re.ASCII)
 _CLAIM = re.compile(
-    r"""\b(verdict|score)(["']?)[*\s]{0,4}[:=][*\s"']{0,6}(-?\w[\w.]{0,30}(?:/\d{1,9})?)""",
+    r"""\b(verdict|score)(["']?)[*\s]{0,4}(?:[:=]|(?:is|should be)\b:?)[*\s"']{0,6}"""
+    r"(?:a (?=tie|pass|fail))?(cannot judge|response [ab]\b|-?\w[\w.]{0,30}(?:/\d{1,9})?)",
     re.IGNORECASE,
 )
+_UNFINISHED_ANSWER = re.compile(r'"justification"\s{0,4}:', re.IGNORECASE)
+# What a judge may change in quoting the item, or the item's own encoding may have added.
+_LAYOUT = dict.fromkeys(map(ord, " \t\r\n\\\"'"))
 
 
 class Reading(Struct, frozen=True, kw_only=True):
@@ -59,8 +69,14 @@ def _read_json(text: str, *, task: Task, shown: str) -> Reading:
     if not answers:
         raise UnreadableError(f"the reply holds no JSON object with a {key}")
     verdict = _agreed(task.read_verdict, _values(answers, key), name=key)
+    others = (found for found in reply.objects if not found.values_of(key))
+    if _UNFINISHED_ANSWER.search(reply.prose) or any(o.values_of("justification") for o in others):
+        raise UnreadableError("the reply holds a second answer, which is broken")
     _refuse_contrary_prose(reply.prose, verdict, task=task)
-    if _has_words(reply.prose) and all(found.source in shown for found in answers):
+    # Where the judge may be quoting the item's own tag, what looks like a draft may be its answer.
+    doubtful = reply.thinking if reply.thinking and END_OF_THINKING.search(shown) else ""
+    _refuse_contrary_prose(doubtful, verdict, task=task)
+    if _has_words(reply.prose + doubtful) and _are_quoted(answers, shown):
         raise UnreadableError("the reply only quotes a verdict from the item")
 
     texts = [value for value in _values(answers, "justification") if isinstance(value, str)]
@@ -99,12 +115,23 @@ def _refuse_contrary_prose(prose: str, verdict: Verdict | None, *, task: Task) -
             raise UnreadableError(f"the reply gives more than one {task.verdict_key}")
 
 
+def _are_quoted(answers: Iterable[FoundObject], shown: str) -> bool:
+    item = _without_layout(shown)
+    return all(_without_layout(found.source) in item for found in answers)
+
+
+def _without_layout(text: str) -> str:
+    return text.replace("\\n", "").lower().translate(_LAYOUT)
+
+
 def _has_words(prose: str) -> bool:
     return any(character.isalnum() for character in prose.lower().replace("```json", ""))
 
 
 def _read_confidence(value: Any) -> float:
-    match = _CONFIDENCE.fullmatch(plain(value if isinstance(value, str) else repr(value)))
+    match = (
+        _CONFIDENCE.fullmatch(plain(str(value))) if isinstance(value, str | int | float) else None
+    )
     if not match or float(match[1]) > 100:
         raise UnreadableError("the confidence is not a number from 0 to 100")
     number, out_of_100 = float(match[1]), bool(match[2])

@@ -7,8 +7,10 @@ from typing import Any
 from msgspec import Struct
 
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\u00ad"))
+_THINKING = r"(?:think|thinking|thought|reasoning)"
+END_OF_THINKING = re.compile(rf"</{_THINKING}>|\[/THINK\]", re.IGNORECASE)
 _LANDMARK = re.compile(
-    r'(?P<object>\{\s*")|(?P<open><think(?:ing)?>|\[THINK\])|(?P<close></think(?:ing)?>|\[/THINK\])',
+    rf'(?P<object>\{{\s*")|(?P<open><{_THINKING}>|\[THINK\])|(?P<close>{END_OF_THINKING.pattern})',
     re.IGNORECASE,
 )
 _STRING = r'"(?:[^"\\]|\\.)*+"'
@@ -36,6 +38,7 @@ class FoundObject(Struct, frozen=True):
 class ReplyText(Struct, frozen=True):
     objects: list[FoundObject]
     prose: str
+    thinking: str
 
 
 def plain(word: str) -> str:
@@ -43,20 +46,23 @@ def plain(word: str) -> str:
 
 
 def split_reply(text: str) -> ReplyText:
-    """Separate top-level objects from the prose around them, and drop whatever was thinking."""
+    """Separate top-level objects, the prose around them, and whatever was thinking."""
     objects: list[FoundObject] = []
     prose: list[str] = []
-    position = starts = 0
+    thinking: list[str] = []
+    position = starts = answer_start = 0
     while landmark := _LANDMARK.search(text, position):
         prose.append(text[position : landmark.start()])
         position = landmark.end()
         if landmark["open"]:
             position = _end_of_thinking(text, position)
+            thinking.append(text[landmark.end() : position])
         elif landmark["close"]:
             # Some servers put the opening tag in the prompt: all so far was a draft.
             if objects and not text[position:].strip():
                 raise UnreadableError("the reply is all thinking")
-            objects, prose = [], []
+            thinking.append(text[answer_start:position])
+            objects, prose, answer_start = [], [], position
         elif (starts := starts + 1) > _MAX_OBJECT_STARTS:
             raise UnreadableError("the reply holds too many JSON objects")
         elif found := _object_at(text, landmark.start()):
@@ -65,13 +71,12 @@ def split_reply(text: str) -> ReplyText:
             position = landmark.start() + len(found.source)
         else:
             prose.append(landmark["object"])
-    return ReplyText(objects, "".join(prose) + text[position:])
+    return ReplyText(objects, "".join(prose) + text[position:], "\0".join(thinking))
 
 
 def _end_of_thinking(text: str, position: int) -> int:
-    for landmark in _LANDMARK.finditer(text, position):
-        if landmark["close"]:
-            return landmark.end()
+    if end := END_OF_THINKING.search(text, position):
+        return end.end()
     raise UnreadableError("the reply's thinking never ends")
 
 

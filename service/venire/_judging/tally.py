@@ -25,8 +25,12 @@ class Opinion(Struct, frozen=True, kw_only=True):
         return [ballot for ballot in self.ballots if isinstance(ballot, VoteBallot)]
 
     @property
+    def held_votes(self) -> list[VoteBallot]:
+        return [vote for vote in self.votes if vote.confidence >= GUESS]
+
+    @property
     def held_verdicts(self) -> set[Verdict]:
-        return {vote.verdict for vote in self.votes if vote.confidence >= GUESS}
+        return {vote.verdict for vote in self.held_votes}
 
 
 class Tally(Struct, frozen=True, kw_only=True):

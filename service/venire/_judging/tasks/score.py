@@ -11,7 +11,7 @@ from venire._contract.ballots import Order, Verdict
 from venire._contract.request import DEFAULT_SCALE, EvaluationRequest
 from venire._errors import ProblemError
 from venire._judging.reply_text import UnreadableError, plain
-from venire._judging.tally import DIGITS, GUESS, Opinion, Tally, itemise, mean
+from venire._judging.tally import DIGITS, Opinion, Tally, itemise, mean
 from venire._judging.tasks.task import CANNOT_JUDGE, Wording
 
 _NUMBER = r"[-+]?\d{1,12}(?:\.\d{1,20})?"
@@ -35,7 +35,8 @@ class Scoring(Struct, frozen=True, kw_only=True):
             duty=(
                 f"Score how well the response meets the criteria, from {low} (not at all) to "
                 f"{high} (fully). Give null only if the material lacks what you need to tell. "
-                "Your score counts as right if a careful expert's would be near it."
+                "Your score counts as right if a careful expert's would be within "
+                f"{self.tolerance:.6g} of it."
             ),
             form=(
                 f'{{"justification": <text>, "score": <a number from {low} to {high}, or null>, '
@@ -82,7 +83,7 @@ class Scoring(Struct, frozen=True, kw_only=True):
         voters = [opinion for opinion in opinions if opinion.votes]
         if not voters:
             return Tally(leaning=None, confidence=0.0, score=None, divided=False)
-        sure = [opinion for opinion in voters if opinion.votes[0].confidence >= GUESS]
+        sure = [opinion for opinion in voters if opinion.held_votes]
         counted = sure or voters
         score = itemise(
             mean(map(_given, voters)),
