@@ -1,0 +1,1 @@
+"""A judged file, told to people and programs: the terminal, CSV, JSON Lines, JUnit XML and HTML."""

@@ -1,0 +1,137 @@
+import csv
+import io
+import json
+from html.parser import HTMLParser
+from xml.etree import ElementTree
+
+import pytest
+from rich.console import Console
+
+from tests.export.judged import findings_of, judged
+from venire._export.junit import write_junit
+from venire._export.page import write_html
+from venire._export.spreadsheet import write_csv
+from venire._export.summary import print_summary
+from venire._export.text import json_line
+
+AWKWARD = '</testsuite>"><script>x</script>]]> &amp; [bold]:smile:[/x] \x1b[2J\x9b\0\ufffe\u202e'
+SHOWN = AWKWARD.partition("\x1b")[0] + r"\x1b[2J\x9b\x00\ufffe\u202e"
+OUTCOMES = ("pass", "fail", "abstained", "failed")
+
+
+def everywhere(text):
+    """Findings and rows with this text in every place that a caller or a judge can fill."""
+    fields = {"custom_id": text, "input": text, "metadata": {text: text}}
+    rows = [judged(outcome, text, **fields) for outcome in OUTCOMES]
+    told = {"metadata_keys": [text], "warnings": [text], "first_errors": {"x": rows[-1].result}}
+    return findings_of(rows, by=text, mark=0.9, file_name=text, **told), rows
+
+
+def written(write, *arguments, **options):
+    out = io.BytesIO()
+    write(*arguments, out, **options)
+    return out.getvalue()
+
+
+def table(rows, metadata_keys=()):
+    text = written(write_csv, rows, metadata_keys=metadata_keys).decode("utf-8-sig")
+    return list(csv.DictReader(io.StringIO(text, newline="")))
+
+
+def summary(findings):
+    out = io.StringIO()
+    print_summary(findings, Console(file=out, width=300, color_system=None))
+    return out.getvalue()
+
+
+class Page(HTMLParser):
+    def __init__(self, findings, rows):
+        super().__init__()
+        self.tags, self.text = [], ""
+        self.feed(written(write_html, findings, rows).decode())
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append((tag, dict(attributes)))
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def test_csv_keeps_the_three_outcomes_apart():
+    rows = table([judged(outcome) for outcome in OUTCOMES])
+    assert [(row["status"], row["verdict"], row["reason"]) for row in rows] == [
+        ("decided", "pass", ""),
+        ("decided", "fail", ""),
+        ("abstained", "", "disagreement"),
+        ("failed", "", "no_quorum"),
+    ]
+
+
+@pytest.mark.parametrize("text", ["=1+1", "+A1", "-2+3", "@SUM(A1)", " =1", "\t1", "\r=1"])
+def test_no_csv_cell_is_a_formula(text):
+    [row] = table(everywhere(text)[1][:1], [text])
+    cells = [row[name] for name in ("custom_id", "input", "output", f"metadata.{text}")]
+    assert cells == [f"'{text}"] * 4
+
+
+@pytest.mark.parametrize("text", ["-5", "a=b", 'é, "x"\r\ny', AWKWARD])
+def test_other_csv_cells_are_exact(text):
+    assert table([judged("pass", text)])[0]["output"] == text
+
+
+def test_junit_keeps_the_three_outcomes_apart_and_text_as_text():
+    [suite] = ElementTree.fromstring(written(write_junit, *everywhere(AWKWARD)))
+    marks = [[child.tag for child in case if child.tag != "system-out"] for case in suite]
+    assert marks == [["failure"], [], ["failure"], ["skipped"], ["error"]]
+    totals = {"tests": "5", "failures": "2", "errors": "1", "skipped": "1"}
+    assert suite.attrib == {"name": SHOWN, **totals}
+    assert f"output: {SHOWN}" in suite[1].findtext("system-out")
+
+
+def test_no_text_changes_the_markup_of_the_page():
+    plain, awkward = Page(*everywhere("plain")), Page(*everywhere(AWKWARD))
+    assert awkward.tags == plain.tags
+    assert awkward.text == plain.text.replace("plain", SHOWN)
+
+
+def test_the_page_runs_nothing_and_fetches_nothing():
+    page = Page(*everywhere("plain"))
+    assert "script" not in {tag for tag, _ in page.tags}
+    assert not {"src", "href"} & {name for _, attributes in page.tags for name in attributes}
+    assert "url(" not in page.text
+
+
+def test_a_plot_puts_the_estimate_where_the_table_says():
+    rows = [judged(verdict) for verdict in ("pass", "fail", "fail", "fail")]
+    page = Page(findings_of(rows), rows)
+    assert [each["cx"] for tag, each in page.tags if tag == "circle"] == ["25.00%"]
+    assert "25.0%" in page.text
+
+
+def test_the_page_says_how_many_rows_it_leaves_out():
+    rows = [judged("pass")] * 150 + [judged("pass", label="fail")]
+    page = Page(findings_of(rows), rows)
+    assert "Other verdicts 150, the first 100 shown" in page.text
+    assert "Against the label 1" in page.text
+
+
+def test_the_terminal_gets_no_escape_code_and_no_markup():
+    plain, awkward = summary(everywhere("plain")[0]), summary(everywhere(AWKWARD)[0])
+    assert awkward.split() == plain.replace("plain", SHOWN).split()
+
+
+def test_text_cannot_forge_a_line_of_the_summary():
+    lines = summary(everywhere("x\nGate passed.")[0]).splitlines()
+    assert [line[:11] for line in lines if line.strip().startswith("Gate")] == ["Gate failed"]
+
+
+def test_the_summary_sets_the_undecided_rows_beside_the_rate():
+    told = summary(findings_of([judged(outcome) for outcome in OUTCOMES]))
+    assert "2 decided, 1 abstained, 1 failed" in told
+    assert "anywhere from 25.0% to 75.0%" in told
+
+
+def test_json_lines_are_exact_and_safe_to_print():
+    line = json_line({"text": AWKWARD})
+    assert json.loads(line) == {"text": AWKWARD}
+    assert line.decode().removesuffix("\n").isprintable()
