@@ -105,11 +105,19 @@ def run_venire(folder, *arguments, config=None, env=None, **options):
 
 class Service:
     def __init__(
-        self, folder, config=None, *, redis_url=None, env=None, arguments=(), command="serve"
+        self,
+        folder,
+        config=None,
+        *,
+        redis_url=None,
+        env=None,
+        arguments=(),
+        command="serve",
+        python=sys.executable,
     ):
         """Start the process. Entering waits until it listens, so several can start at once."""
         self._log = Path(folder) / f"service-{next(_numbers)}.log"
-        line = [sys.executable, "-m", "venire", command, "--port=0", *arguments]
+        line = [python, "-m", "venire", command, "--port=0", *arguments]
         if config is not None:
             line += ["--config", str(write_config(folder, config))]
         variables = environment(folder, REDIS_URL=redis_url, **env or {})

@@ -6,7 +6,7 @@ import re
 from typing import Any
 
 from venire._errors import ProblemError
-from venire._http.visit import Connection, Visit, visit_of
+from venire._http.visit import ApiRequest, Visit, visit_of
 from venire._wiring import Service
 
 _SOLE_TENANT = "default"
@@ -24,11 +24,11 @@ class Access:
         self._in_flight = 0
         service.metrics.requests_in_flight.set_function(lambda: self._in_flight)
 
-    async def admit(self, connection: Connection) -> None:
-        visit = visit_of(connection)
+    async def admit(self, request: ApiRequest) -> None:
+        visit = visit_of(request)
         name = self._holder_of_key(visit) if self._keys else _SOLE_TENANT
         if self._header:
-            name = self._named_by_gateway(connection.scope["headers"], self._header)
+            name = self._named_by_gateway(request.scope["headers"], self._header)
         if self._is_open:
             _refuse_other_sites(visit)
         visit.facts["tenant"] = name

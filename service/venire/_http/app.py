@@ -3,29 +3,31 @@
 from collections.abc import Sequence
 
 from litestar import Litestar, Router
-from litestar.types import ControllerRouterHandler, Guard
+from litestar.types import BeforeRequestHookHandler, ControllerRouterHandler
 
 from venire._http import routes
 from venire._http.access import Access
 from venire._http.gate import Gate
 from venire._http.outgoing import problem_reply
-from venire._http.visit import Connection
+from venire._http.visit import ApiRequest
 from venire._wiring import Service
 
 
 def create_app(service: Service, *, trust_gateway: bool, probes_only: bool = False) -> Gate:
     access = Access(service, trust_gateway=trust_gateway)
 
-    # A function, since Litestar deep-copies guards: a bound method would take the service along.
-    async def guard(connection: Connection, _: object) -> None:
-        await access.admit(connection)
+    # A function, since Litestar deep-copies hooks: a bound method would take the service along.
+    async def guard(request: ApiRequest) -> None:
+        await access.admit(request)
 
     app = _litestar(routes.PROBES) if probes_only else api_app(guard)
     return Gate(app, service=service, access=access)
 
 
-def api_app(guard: Guard) -> Litestar:
-    return _litestar([Router("/", route_handlers=routes.GUARDED, guards=[guard]), *routes.OPEN])
+def api_app(guard: BeforeRequestHookHandler) -> Litestar:
+    # A hook, since Litestar copies its `guards` on every request: a tenth of a cache hit's cost.
+    guarded = Router("/", route_handlers=routes.GUARDED, before_request=guard)
+    return _litestar([guarded, *routes.OPEN])
 
 
 def _litestar(handlers: Sequence[ControllerRouterHandler]) -> Litestar:

@@ -58,7 +58,7 @@ def _operations(app: Litestar) -> Iterator[tuple[HTTPRoute, str, HTTPRouteHandle
 
 def _describe(route: HTTPRoute, handler: HTTPRouteHandler, schemas: Document) -> Document:
     operation: Operation = handler.opt["operation"]
-    is_guarded = bool(handler.resolve_guards())
+    is_guarded = bool(handler.resolve_before_request())
     summary, _, details = (inspect.getdoc(handler.fn) or "").partition("\n\n")
     described: Document = {
         "operationId": handler.handler_name,

@@ -4,13 +4,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from litestar import Request
-from litestar.connection import ASGIConnection
 
 from venire._engine.tenants import Tenant
 from venire._wiring import Service
 
 ApiRequest = Request[Any, Any, Any]
-Connection = ASGIConnection[Any, Any, Any, Any]
 
 
 @dataclass(kw_only=True, slots=True)
@@ -24,6 +22,6 @@ class Visit:
     code: str | None = None
 
 
-def visit_of(connection: Connection) -> Visit:
-    visit: Visit = connection.scope["state"]["visit"]
+def visit_of(request: ApiRequest) -> Visit:
+    visit: Visit = request.scope["state"]["visit"]
     return visit
