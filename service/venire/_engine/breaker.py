@@ -3,10 +3,21 @@
 from typing import Literal
 
 from venire._errors import JudgeError
+from venire._judging.no_quorum import NEEDS_OPERATOR
 
 _FAULTS_TO_OPEN = 5
 _FIRST_WAIT_SECONDS = 2.0
 _MAX_WAIT_SECONDS = 16.0
+
+
+def evidence_of(error: JudgeError) -> Literal["up", "down", "none"]:
+    """What a failed call shows about the judge, as opposed to the item."""
+    if error.kind in ("refused", "truncated", "unreadable"):
+        return "up"
+    if error.kind in ("timeout", "unavailable") and error.retry == "later":
+        return "down"
+    # A 429 or a rejected request comes from the vendor's front door, whatever lies behind it.
+    return "down" if error.kind in NEEDS_OPERATOR else "none"
 
 
 class Breaker:
@@ -43,6 +54,9 @@ class Breaker:
     def record_answer(self) -> None:
         self._faults_in_a_row = 0
         self._prober = self.last_fault = None
+
+    def record_nothing(self) -> None:
+        self._prober = None
 
     def record_fault(self, fault: JudgeError, *, now: float) -> None:
         self.last_fault = fault

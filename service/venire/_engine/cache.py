@@ -2,6 +2,7 @@
 
 import hashlib
 import time
+from types import GenericAlias
 from typing import Generic, Literal, TypeVar
 
 import msgspec
@@ -30,7 +31,8 @@ class Cache(Generic[_T]):
         metrics: Metrics,
     ) -> None:
         self._prefix = f"venire:{name}:{_FORMAT}:"
-        self._decoder = msgspec.msgpack.Decoder(kind)
+        # An entry carries its own expiry, which its copies in memory keep while Redis is down.
+        self._decoder = msgspec.msgpack.Decoder(GenericAlias(tuple, (float, kind)))
         self._store = store
         self._ttl_seconds = ttl_seconds
         self._memory = Memory(max_bytes=memory_bytes)
@@ -39,11 +41,11 @@ class Cache(Generic[_T]):
     def recall(self, key: str) -> _T | None:
         """Look in this process alone, which needs no await."""
         age = _TRUST_MEMORY_SECONDS if self._store.available else self._ttl_seconds
-        stored_after = time.monotonic() - min(age, self._ttl_seconds)
-        if (payload := self._memory.get(key, stored_after=stored_after)) is None:
+        payload = self._memory.get(key, stored_after=time.monotonic() - age)
+        if payload is None or (value := self._unless_expired(payload)) is None:
             return None
         self._lookups.memory.inc()
-        return self._decoder.decode(payload)
+        return value
 
     async def get(self, key: str) -> _T | None:
         if (value := self.recall(key)) is not None:
@@ -52,7 +54,7 @@ class Cache(Generic[_T]):
             sealed: bytes = await self._store.run("GET", self._prefix + key) or b""
             payload = sealed[_SEAL_BYTES:]
             if payload and sealed[:_SEAL_BYTES] == _seal(key, payload):
-                value = self._decoder.decode(payload)
+                value = self._unless_expired(payload)
         except (StoreError, msgspec.DecodeError):
             pass
         if value is None:
@@ -63,14 +65,19 @@ class Cache(Generic[_T]):
         return value
 
     def put(self, key: str, value: _T, *, at_most_seconds: int | None = None) -> None:
-        payload = msgspec.msgpack.encode(value)
-        self._memory.put(key, payload, now=time.monotonic())
         ttl = min(self._ttl_seconds, at_most_seconds or self._ttl_seconds)
+        payload = msgspec.msgpack.encode((time.time() + ttl, value))
+        self._memory.put(key, payload, now=time.monotonic())
         self._store.send("SET", self._prefix + key, _seal(key, payload) + payload, "EX", ttl)
 
     def discard(self, key: str) -> None:
         self._memory.discard(key)
         self._store.send("UNLINK", self._prefix + key)
+
+    def _unless_expired(self, payload: bytes) -> _T | None:
+        entry: tuple[float, _T] = self._decoder.decode(payload)
+        expires_at, value = entry
+        return value if time.time() < expires_at else None
 
 
 def _seal(key: str, payload: bytes) -> bytes:

@@ -27,6 +27,7 @@ class Errand(Struct, kw_only=True):
     prompt: Prompt
     tab: Tab
     sent_at: float | None = None  # set while a call is with the vendor
+    is_blamed: bool = False  # the breaker has counted it already
 
     @property
     def prompt_size(self) -> int:

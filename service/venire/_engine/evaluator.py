@@ -126,7 +126,7 @@ class Evaluator:
         evaluation = structs.replace(
             evaluation,
             id=f"ev_{secrets.token_hex(12)}",
-            cached=bool(evaluation.ballots) and not evaluation.usage.calls,
+            cached=_is_reused(evaluation),
             metadata=request.metadata,
         )
         self._metrics.evaluated(evaluation)
@@ -165,7 +165,8 @@ class Evaluator:
         return await asyncio.shield(flight)
 
     async def _lead(self, matter: _Matter, twins: tuple[str, float, bool]) -> Evaluation | _Failed:
-        lease = Lease(self._store, matter.key)
+        # A batch neither hedges nor hurries, so a live request must not wait behind one.
+        lease = Lease(self._store, f"{matter.key}:batch" if matter.background else matter.key)
         try:
             # The last moments are kept for deciding on whatever ballots the leader has cached.
             until = matter.deadline - min(0.2 * matter.timeout_seconds, 1.0)
@@ -193,3 +194,10 @@ class Evaluator:
         if tab.usage.calls:
             self._metrics.heard(outcome.evaluation)
         return structs.replace(outcome.evaluation, usage=tab.usage)
+
+
+def _is_reused(evaluation: Evaluation) -> bool:
+    """Whether other requests' calls, a twin's in flight among them, supplied a whole panel."""
+    if evaluation.usage.calls or not evaluation.ballots:
+        return False
+    return all(warning.code != "short_handed" for warning in evaluation.warnings)

@@ -2,24 +2,28 @@
 
 import asyncio
 import time
+from functools import partial
 from math import inf
 
 from msgspec import Struct
 
 from venire._contract.ballots import Ballot
 from venire._engine.clerk import Clerk, Fetch
+from venire._engine.latency import Patience
+from venire._engine.line import NO_ANSWER
 from venire._errors import JudgeError
 from venire._judging.case import Case
 from venire._judging.deliberation import Ask, Call, conclude, deliberate
 from venire._judging.ruling import NoQuorum, Ruling
 
-_NO_ANSWER = JudgeError("timeout", "no answer in time")
+_ENDLESS = Patience(inf, inf)
 
 
 class _Pending(Struct, frozen=True):
     fetch: Fetch
-    late_at: float
-    hung_at: float
+    asked_at: float
+    half_time: float
+    patience: Patience
 
 
 class Hearing:
@@ -30,7 +34,10 @@ class Hearing:
         self._ballots: dict[Call, Ballot] = {}
         self._pending: dict[Call, _Pending] = {}
         self._news = asyncio.Event()
-        self._has_stragglers = False
+        self._wanted: list[asyncio.Task[object]] = []
+        self._stragglers: set[str] = set()
+        self._slowest_answer_seconds: float | None = None
+        self._watches_closely = False
         self.ran_out_of_time = False
         self.retry_hints: list[float] = []
 
@@ -44,9 +51,10 @@ class Hearing:
         while True:
             self._collect()
             now = time.monotonic()
-            late = {call.judge for call, p in self._pending.items() if p.late_at <= now}
-            self._has_stragglers = bool(late)
-            step = deliberate(self._case, self._ballots, stragglers=late)
+            self._stragglers |= {
+                call.judge for call, p in self._pending.items() if self._late_at(p) <= now
+            }
+            step = deliberate(self._case, self._ballots, stragglers=self._stragglers)
             if not isinstance(step, Ask):
                 return self._conclude() if self._pending else step
             if now >= self._deadline:
@@ -55,33 +63,49 @@ class Hearing:
             for call in step.calls:
                 if call not in self._pending:
                     self._ask(call, now=now)
-            if all(self._pending[call].hung_at <= now for call in step.calls):
+            wanted = [self._pending[call] for call in step.calls]
+            if all(self._hung_at(pending) <= now for pending in wanted):
                 outcome = self._conclude()
                 if isinstance(outcome, Ruling):
                     return outcome
-            await self._wait_for_news(now=now)
+            await self._wait_for_news(wanted, now=now)
 
     def _ask(self, call: Call, *, now: float) -> None:
         fetch = self._clerk.fetch(call)
-        fetch.task.add_done_callback(self._on_answer)
-        # Even an unknown judge is doubled at half time, while a stand-in can still make it.
-        late_at = inf if fetch.line.judge.local else (now + self._deadline) / 2
-        hung_at = inf
+        fetch.task.add_done_callback(partial(self._on_answer, asked_at=now))
+        # Any hosted judge is doubled at half time, while a stand-in can still make it.
+        half_time = inf if fetch.line.judge.local else (now + self._deadline) / 2
         # A batch is in no hurry, and its calls queue, so lateness would only double their cost.
-        if not self._clerk.tab.background and (patience := fetch.line.patience(fetch.errand)):
-            late_at, hung_at = min(late_at, now + patience.late), now + patience.hung
-        self._pending[call] = _Pending(fetch, late_at, hung_at)
+        patience = None if self._clerk.tab.background else fetch.line.patience(fetch.errand)
+        self._pending[call] = _Pending(fetch, now, half_time, patience or _ENDLESS)
 
-    def _on_answer(self, task: asyncio.Task[object]) -> None:
+    def _late_at(self, pending: _Pending) -> float:
+        return min(pending.half_time, pending.asked_at + self._patience(pending).late)
+
+    def _hung_at(self, pending: _Pending) -> float:
+        return pending.asked_at + self._patience(pending).hung
+
+    def _patience(self, pending: _Pending) -> Patience:
+        return pending.patience.beside(self._slowest_answer_seconds)
+
+    def _on_answer(self, task: asyncio.Task[object], *, asked_at: float) -> None:
         """Deliberate again only where this answer can change the next step."""
         failed = task.cancelled() or task.exception() or isinstance(task.result(), JudgeError)
-        tasks = (pending.fetch.task for pending in self._pending.values())
-        if failed or self._has_stragglers or all(other.done() for other in tasks):
+        if not failed:
+            taken = time.monotonic() - asked_at
+            self._slowest_answer_seconds = max(taken, self._slowest_answer_seconds or 0)
+        if failed or self._watches_closely or all(other.done() for other in self._wanted):
             self._news.set()
 
-    async def _wait_for_news(self, *, now: float) -> None:
-        moments = [at for p in self._pending.values() for at in (p.late_at, p.hung_at) if at > now]
-        wait = min([self._deadline, *moments]) - now
+    async def _wait_for_news(self, wanted: list[_Pending], *, now: float) -> None:
+        self._wanted = [pending.fetch.task for pending in wanted]
+        # Before this moment no judge can be late, whatever the others do.
+        wake_at = min(min(p.half_time, p.asked_at + p.patience.late) for p in wanted)
+        self._watches_closely = wake_at <= now or bool(self._stragglers)
+        if self._watches_closely:
+            moments = (at for p in wanted for at in (self._late_at(p), self._hung_at(p)))
+            wake_at = min((at for at in moments if at > now), default=inf)
+        wait = min(wake_at, self._deadline) - now
         alarm = asyncio.get_running_loop().call_later(max(wait, 0.001), self._news.set)
         try:
             await self._news.wait()
@@ -98,21 +122,10 @@ class Hearing:
 
     def _conclude(self, *, unasked: list[Call] | None = None) -> Ruling | NoQuorum:
         silent = [*self._pending, *(unasked or ())]
-        timeouts = {call: self._clerk.ballot(call, _NO_ANSWER) for call in silent}
+        timeouts = {call: self._clerk.ballot(call, NO_ANSWER) for call in silent}
         return conclude(self._case, self._ballots | timeouts)
 
     def _dismiss(self) -> None:
-        """A call that is with the vendor is paid for, so it may land in the cache until the end."""
         self._clerk.tab.closed = True
-        seconds_left = self._deadline - time.monotonic()
         for fetch in {p.fetch.task: p.fetch for p in self._pending.values()}.values():
-            fetch.line.note_left_behind(fetch.errand)
-            if fetch.errand.sent_at is None or seconds_left <= 0:
-                fetch.task.cancel()
-            else:
-                _cancel_after(fetch.task, seconds_left)
-
-
-def _cancel_after(task: asyncio.Task[object], seconds: float) -> None:
-    alarm = asyncio.get_running_loop().call_later(seconds, task.cancel)
-    task.add_done_callback(lambda _: alarm.cancel())
+            fetch.line.leave_behind(fetch.errand, fetch.task)

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 
 import msgspec
@@ -28,10 +29,15 @@ def reply_key(tenant: str, digest_of_panel: str, request: EvaluationRequest) -> 
 
 def panel_digest(panel: Panel, fingerprints: Iterable[str]) -> str:
     """Covers the judging code too, so that an upgrade never serves the old method's replies."""
-    sources = sorted(Path(_judging.__file__).parent.rglob("*.py"))
     pool = [(j.name, j.model, sorted(j.families), j.self_bias) for j in panel.pool]
     terms = (panel.name, panel.seats, panel.quorum)
-    return _digest(terms, pool, list(fingerprints), [path.read_bytes() for path in sources])
+    return _digest(terms, pool, list(fingerprints), _method_digest())
+
+
+@cache
+def _method_digest() -> str:
+    sources = sorted(Path(_judging.__file__).parent.rglob("*.py"))
+    return _digest([path.read_bytes() for path in sources])
 
 
 def _digest(*parts: object) -> str:

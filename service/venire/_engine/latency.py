@@ -1,11 +1,14 @@
 """How long a judge usually takes, and so when it counts as late."""
 
 from collections import deque
+from math import inf
 
 from msgspec import Struct
 
 _WINDOW = 200
 _SAMPLES_TO_KNOW = 10
+_LEAST_GUESS_SECONDS = 10.0
+_GRACE_SECONDS = 1.0
 
 
 class Patience(Struct, frozen=True):
@@ -13,6 +16,17 @@ class Patience(Struct, frozen=True):
 
     late: float
     hung: float
+    is_guess: bool = False
+
+    def beside(self, peer_seconds: float | None) -> "Patience":
+        """Allow for the slowest answer so far on this item, which is None before the first.
+
+        What held them up, be it a hard item, a queue or a stall here, holds this judge up too.
+        """
+        if not self.is_guess:
+            return Patience(self.late, max(self.hung, (peer_seconds or 0) + _GRACE_SECONDS))
+        seconds = inf if peer_seconds is None else max(self.hung, 3 * peer_seconds)
+        return Patience(seconds, seconds, is_guess=True)
 
 
 class UsualLatency:
@@ -31,9 +45,11 @@ class UsualLatency:
             self.p95_seconds = sorted(taken for taken, _ in self._samples)[(count - 1) * 95 // 100]
             self._prompt_size = sum(size for _, size in self._samples) / count
 
-    def patience(self, *, prompt_size: int) -> Patience | None:
+    def patience(self, *, prompt_size: int) -> Patience:
         if self.p95_seconds is None:
-            return None
+            slowest = max((taken for taken, _ in self._samples), default=0.0)
+            seconds = max(_LEAST_GUESS_SECONDS, 3 * slowest)
+            return Patience(seconds, seconds, is_guess=True)
         # Without this, the longest and dearest items would always be paid for twice.
         usual = self.p95_seconds * max(1.0, prompt_size / self._prompt_size)
         # The floors keep a hiccup from changing who judges an item.

@@ -29,8 +29,8 @@ class Lease:
         try:
             while not await self._store.run("SET", self._key, self._token, "NX", "PX", _TERM_MS):
                 if not waited:
-                    # A stray key with no expiry would otherwise hold this request up for good.
-                    self._store.send("PEXPIRE", self._key, _TERM_MS, "NX")
+                    # A stray key with a far expiry, or none, would otherwise hold this request up.
+                    self._store.send("PEXPIRE", self._key, _TERM_MS, "LT")
                 waited = True
                 if time.monotonic() + pause >= until:
                     return True

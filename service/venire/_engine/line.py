@@ -2,20 +2,20 @@
 
 import asyncio
 import time
+from collections.abc import Callable
 from random import Random
 
 from venire._config.schema import JudgeConfig, Price
 from venire._contract.catalog import JudgeHealth
 from venire._contract.evaluation import Usage
 from venire._engine.admission import MAX_WAIT_SECONDS, Admission
-from venire._engine.breaker import Breaker
+from venire._engine.breaker import Breaker, evidence_of
 from venire._engine.errand import Errand
 from venire._engine.latency import Patience, UsualLatency
 from venire._engine.pricing import cost_usd, estimate_tokens, usage_of
 from venire._engine.retries import RetryBudget
 from venire._errors import JudgeError
 from venire._exchange import Completion, Model, Tokens
-from venire._judging.no_quorum import NEEDS_OPERATOR
 from venire._judging.panel import Judge
 from venire._judging.reading import Reading, read_completion
 from venire._judging.reply_text import UnreadableError
@@ -24,7 +24,7 @@ from venire._telemetry.judge_watch import JudgeWatch
 
 _ONE_CALL = Usage(calls=1)
 _COOLDOWN_WITHOUT_HINT_SECONDS = 0.5
-_OVERDUE_WHILE_UNKNOWN_SECONDS = 10.0
+NO_ANSWER = JudgeError("timeout", "no answer in time", retry="later")
 
 
 class Line:
@@ -69,31 +69,38 @@ class Line:
         while True:
             await self._admission.enter(errand)
             try:
-                answer = await self._call(errand)
-            except JudgeError as error:
-                wait = self._wait_before_retry(error, errand, tries)
-                if wait is None:
-                    self._settle(error)
-                    raise
-            else:
-                self._settle(None)
-                return answer
+                self._refuse_if_open(errand)  # it may have opened while this call queued
+                try:
+                    answer = await self._call(errand)
+                except JudgeError as error:
+                    if (wait := self._wait_before_retry(error, errand, tries)) is None:
+                        self._settle(errand, error)
+                        raise
+                else:
+                    self._settle(errand, None)
+                    return answer
             finally:
                 self._admission.leave(errand)
             await asyncio.sleep(wait)
 
     def patience(self, errand: Errand) -> Patience | None:
-        """None while the usual latency is unknown; a local judge's depends on its queue."""
+        """None for a local judge, whose latency depends on its queue."""
         return None if self.judge.local else self._latency.patience(prompt_size=errand.prompt_size)
 
-    def note_left_behind(self, errand: Errand) -> None:
-        """Hold an unanswered call against the judge, unless the caller was merely in a hurry."""
-        if errand.sent_at is None or self.judge.local:
+    def leave_behind(self, errand: Errand, task: asyncio.Task[object]) -> None:
+        """A call that is with the vendor is paid for, so it may land in the cache until the end.
+
+        It counts against the judge if it proves hung, but not if it is merely slower than its
+        stand-in, or if the caller was in a hurry.
+        """
+        if errand.sent_at is None:
+            task.cancel()
             return
-        patience = self.patience(errand)
-        allowed = patience.late if patience else _OVERDUE_WHILE_UNKNOWN_SECONDS
-        if time.monotonic() - errand.sent_at > 0.9 * allowed:
-            self._settle(JudgeError("timeout", "no answer in time", retry="later"))
+        deadline, patience = errand.tab.deadline, self.patience(errand)
+        if patience and errand.sent_at + patience.late <= deadline:
+            hung_at = min(errand.sent_at + patience.hung, deadline)
+            _unless_done(task, lambda: self._settle(errand, NO_ANSWER), at=hung_at)
+        _unless_done(task, task.cancel, at=deadline)
 
     def health(self) -> JudgeHealth:
         fault = self._breaker.last_fault
@@ -121,11 +128,14 @@ class Line:
                 try:
                     completion = await self._model.complete(errand.prompt)
                 except JudgeError as error:
-                    if error.tokens:
+                    if error.tokens or error.kind in ("truncated", "unreadable"):
                         call.usage = self._charge(errand, error.tokens)
                     raise
+                except asyncio.CancelledError:
+                    self._count_toward_cap(errand, None)
+                    raise
                 call.usage = self._charge(errand, completion.tokens)
-                call.served_model = completion.served_model
+                call.served_by(completion.served_model, prompt=errand.prompt)
                 self._latency.record(time.monotonic() - started, prompt_size=errand.prompt_size)
                 return completion, read_answer(completion, errand)
         finally:
@@ -134,11 +144,13 @@ class Line:
     def _charge(self, errand: Errand, tokens: Tokens | None) -> Usage:
         usage = usage_of(tokens, self.price)
         errand.tab.usage += usage
-        # A vendor that reports no usage must not slip under a spend cap.
-        counted = usage.cost_usd if tokens else cost_usd(estimate_tokens(errand.prompt), self.price)
-        if counted:
-            errand.tab.on_spend(counted)
+        self._count_toward_cap(errand, tokens)
         return usage
+
+    def _count_toward_cap(self, errand: Errand, tokens: Tokens | None) -> None:
+        """A call that reports no usage, or is cut off, is billed too: it counts at an estimate."""
+        if usd := cost_usd(tokens or estimate_tokens(errand.prompt), self.price):
+            errand.tab.on_spend(usd)
 
     def _wait_before_retry(
         self, error: JudgeError, errand: Errand, tries: dict[str, int]
@@ -149,17 +161,20 @@ class Line:
         hinted = error.retry_after_seconds or 0
         if errand.tab.closed or hinted > MAX_WAIT_SECONDS:
             return None
-        if self._breaker.is_open and _blames_judge(error):
+        if self._breaker.is_open and evidence_of(error) == "down":
             return None
         wait = self._retries.wait_before_retry(error, tries)
         return wait if wait is not None and time.monotonic() + wait < errand.tab.deadline else None
 
-    def _settle(self, error: JudgeError | None) -> None:
+    def _settle(self, errand: Errand, error: JudgeError | None) -> None:
         was_open = self._breaker.is_open
-        if error and _blames_judge(error):
-            self._breaker.record_fault(error, now=time.monotonic())
-        else:
+        if error is None or evidence_of(error) == "up":
             self._breaker.record_answer()
+        elif evidence_of(error) == "none":
+            self._breaker.record_nothing()
+        elif not errand.is_blamed:
+            errand.is_blamed = True
+            self._breaker.record_fault(error, now=time.monotonic())
         if self._breaker.is_open != was_open:
             self._watch.breaker_changed(self._breaker.last_fault)
 
@@ -168,11 +183,9 @@ def read_answer(completion: Completion, errand: Errand) -> Reading:
     try:
         return read_completion(completion, task=errand.task, prompt=errand.prompt)
     except UnreadableError as error:
-        raise JudgeError("unreadable", str(error)) from error
+        raise JudgeError("unreadable", str(error), retry="later") from error
 
 
-def _blames_judge(error: JudgeError) -> bool:
-    """A refusal, an unreadable reply or a 429 shows a judge that is up."""
-    if error.kind in ("timeout", "unavailable"):
-        return error.retry == "later"
-    return error.kind in NEEDS_OPERATOR
+def _unless_done(task: asyncio.Task[object], act: Callable[[], object], *, at: float) -> None:
+    alarm = asyncio.get_running_loop().call_later(max(0, at - time.monotonic()), act)
+    task.add_done_callback(lambda _: alarm.cancel())

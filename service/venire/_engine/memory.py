@@ -20,6 +20,8 @@ class Memory:
 
     def put(self, key: str, value: bytes, *, now: float) -> None:
         self.discard(key)
+        if len(value) + _ENTRY_OVERHEAD_BYTES > self._max_bytes:
+            return  # it would push out every other entry, and then itself
         self._entries[key] = (now, value)
         self.bytes_held += len(value) + _ENTRY_OVERHEAD_BYTES
         while self.bytes_held > self._max_bytes:

@@ -22,14 +22,12 @@ class RetryBudget:
 
     def wait_before_retry(self, error: JudgeError, tries: dict[str, int]) -> float | None:
         """Return seconds, or None to give up. `tries` counts one ballot's retries by cause."""
+        if error.retry == "never":
+            return None
         if error.retry == "now":
             cause = "adapted"
-        elif error.kind == "unreadable":
-            cause = "unreadable"
-        elif error.retry == "later":
-            cause = "passing"
         else:
-            return None
+            cause = "unreadable" if error.kind == "unreadable" else "passing"
         made = tries.get(cause, 0)
         if made == _MAX_RETRIES[cause]:
             return None

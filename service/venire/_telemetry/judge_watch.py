@@ -1,5 +1,6 @@
 """Reports what happens on the line to one judge, as metrics, spans and log lines."""
 
+import re
 import time
 from typing import TYPE_CHECKING, Self
 
@@ -7,10 +8,13 @@ import structlog
 
 from venire._contract.evaluation import Usage
 from venire._errors import JudgeError
+from venire._exchange import Prompt
 from venire._telemetry.metrics import Metrics
 
 if TYPE_CHECKING:
     from venire._telemetry.otel import Tracer
+
+_MODEL_NAME = re.compile(r"[\w.:/@-]+", re.ASCII)
 
 
 class JudgeWatch:
@@ -43,7 +47,14 @@ class CallWatch:
             judge=watch.judge, provider=watch.provider, model=watch.model
         )
         self.usage: Usage | None = None
-        self.served_model: str | None = None
+        self._served_model: str | None = None
+
+    def served_by(self, model: str | None, *, prompt: Prompt) -> None:
+        """The name is the vendor's word, so a span repeats it only where it can be no echo."""
+        if not (self._span and model and _MODEL_NAME.fullmatch(model)):
+            return
+        if model == self._watch.model or model.lower() not in (prompt.system + prompt.user).lower():
+            self._served_model = model
 
     def __enter__(self) -> Self:
         return self
@@ -57,5 +68,5 @@ class CallWatch:
         watch.metrics.called(watch.judge, seconds=seconds, usage=self.usage, error=error)
         if watch.tracer and self._span:
             watch.tracer.end_call(
-                self._span, usage=self.usage, served_model=self.served_model, error=error
+                self._span, usage=self.usage, served_model=self._served_model, error=error
             )

@@ -24,6 +24,7 @@ _EXTENSIONS = {"timeout": {"connect": 10.0}}
 # OpenRouter says 404 where no upstream takes the parameters.
 _REJECTION_STATUSES = frozenset({400, 404, 422})
 _MAX_MODEL_NAME_CHARS = 256
+_SHORTEST_SECRET_CHARS = 16  # shorter keys are placeholders, such as `ollama`, and ordinary words
 
 
 class VendorModel:
@@ -57,8 +58,14 @@ class VendorModel:
         if answer.failure:
             safe = quotable(answer.ending, private=self._private(prompt))
             raise ending_error(answer.failure, answer.ending if safe else None, tokens=tokens)
-        served_model = (answer.served_model or "")[-_MAX_MODEL_NAME_CHARS:] or None
-        return Completion(text=answer.text, tokens=tokens, served_model=served_model)
+        served_model = self._without_key(answer.served_model or "")[-_MAX_MODEL_NAME_CHARS:] or None
+        text = self._without_key(answer.text)
+        return Completion(text=text, tokens=tokens, served_model=served_model)
+
+    def _without_key(self, text: str) -> str:
+        """A proxy may put its own error, key and all, where the model's words belong."""
+        key = self._endpoint.key or ""
+        return text.replace(key, "[key]") if len(key) >= _SHORTEST_SECRET_CHARS else text
 
     def _parameters_for(self, prompt: Prompt) -> Parameters:
         if self._endpoint.context_tokens is None:
