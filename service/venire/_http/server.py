@@ -5,6 +5,7 @@ import signal
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -49,7 +50,7 @@ class _Server(uvicorn.Server):
         self._terms = service.settings.config.server
         self._stopping = service.readiness.stopping
         config = uvicorn.Config(
-            app,
+            partial(_answer_even_if_cut_off, app),
             interface="asgi3",
             http=_Protocol,
             ws="none",
@@ -91,6 +92,20 @@ class _Server(uvicorn.Server):
             for task in self.server_state.tasks:
                 task.cancel()
         self.stop(delay_seconds=0)
+
+
+async def _answer_even_if_cut_off(app: Gate, scope: Any, receive: Any, send: Any) -> None:
+    """When the drain's time is up, uvicorn would send a plain 500, which callers do not retry."""
+    try:
+        await app(scope, receive, send)
+    except asyncio.CancelledError as cancellation:
+        error = ProblemError("shutting_down", "This replica stopped before it had the answer.")
+        headers = [(b"content-type", PROBLEM.encode()), (b"retry-after", b"1")]
+        try:
+            await send({"type": "http.response.start", "status": 503, "headers": headers})
+        except RuntimeError:  # another reply is under way, and must be seen to break off
+            raise cancellation from None
+        await send({"type": "http.response.body", "body": msgspec.json.encode(error.problem)})
 
 
 class _Protocol(HttpToolsProtocol):
