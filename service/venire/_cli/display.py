@@ -1,0 +1,65 @@
+"""What a command shows while it works: a live bar on a terminal, and a few lines in a log."""
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TextIO
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+from rich.table import Column
+
+from venire._export.summary import say
+from venire._export.text import one_line
+
+_LOG_EVERY_SECONDS = 10
+
+
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        raise BrokenPipeError  # rich would exit with 1, which means a failed gate
+
+
+def console_on(stream: TextIO) -> Console:
+    if hasattr(stream, "reconfigure"):
+        stream.reconfigure(errors="backslashreplace")
+    return _Console(file=stream, highlight=False, width=None if stream.isatty() else 120)
+
+
+class Display:
+    """Writes to standard error alone."""
+
+    def __init__(self, console: Console, progress: Progress) -> None:
+        self._console = console
+        self._progress = progress
+        self._task = progress.add_task("", total=None)
+        self._logged_at = time.monotonic()
+
+    def say(self, line: str) -> None:
+        say(self._console, line)
+
+    def warn(self, line: str) -> None:
+        say(self._console, f"Warning: {line}", style="yellow")
+
+    def status(self, text: str, *, done: int = 0, total: int | None = None) -> None:
+        self._progress.update(self._task, description=one_line(text), completed=done, total=total)
+        if self._progress.disable and time.monotonic() > self._logged_at + _LOG_EVERY_SECONDS:
+            self._logged_at = time.monotonic()
+            self.say(text)
+
+
+@contextmanager
+def open_display() -> Iterator[Display]:
+    console = console_on(sys.stderr)
+    with Progress(
+        BarColumn(24),
+        TimeElapsedColumn(),
+        TextColumn("{task.description}", markup=False, table_column=Column(ratio=1)),
+        console=console,
+        expand=True,
+        transient=True,
+        redirect_stdout=False,
+        disable=not console.is_interactive,
+    ) as progress:
+        yield Display(console, progress)

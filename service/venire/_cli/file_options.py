@@ -1,0 +1,103 @@
+"""The options of every command that sends a data file to the service."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, get_args
+
+import click
+from click.core import ParameterSource
+
+from venire._cli.options import config_option
+from venire._contract.request import TaskName
+from venire._files.cells import read_number, read_scale
+from venire._files.reading import ReadOptions
+from venire._files.records import RowError
+
+Command = TypeVar("Command", bound=Callable[..., None])
+
+_REQUEST_FIELDS = ("task", "criteria", "panel", "scale", "min_confidence", "cache")
+
+
+class AsInACell(click.ParamType[Any]):
+    """A flag's value may be written in any way that a cell's may."""
+
+    def __init__(self, name: str, read: Callable[[str], object]) -> None:
+        self.name = name
+        self._read = read
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        try:
+            return self._read(value)
+        except RowError as error:
+            self.fail(str(error), param, ctx)
+
+
+def _read_share(text: str) -> float:
+    if not 0 <= (share := read_number(text)) <= 1:
+        raise RowError("Give a number from 0 to 1, or a percentage such as 80%.")
+    return share
+
+
+_OPTIONS = [
+    click.argument("file", type=click.Path(path_type=Path, allow_dash=True, readable=False)),
+    click.option(
+        "--url",
+        metavar="URL",
+        help="A running service, with the key in VENIRE_API_KEY. Default: start one.",
+    ),
+    config_option,
+    click.option(
+        "--task",
+        type=click.Choice(get_args(TaskName), case_sensitive=False),
+        help="Default: compare for two outputs, score with a scale, else check.",
+    ),
+    click.option("--criteria", help="What to judge by."),
+    click.option("--panel", metavar="NAME", help="A configured panel."),
+    click.option(
+        "--scale", type=AsInACell("low-high", read_scale), help="For scores. Default 1-5."
+    ),
+    click.option(
+        "--min-confidence", type=AsInACell("share", _read_share), help="Abstain below this."
+    ),
+    click.option(
+        "--cache",
+        type=click.Choice(["use", "refresh", "off"]),
+        help="Ask the judges anew with refresh, or with off, which also keeps nothing.",
+    ),
+    click.option(
+        "--column",
+        multiple=True,
+        metavar="FIELD=NAME",
+        help="Read the column NAME as FIELD, as in output=answer. May be repeated.",
+    ),
+    click.option("--encoding", metavar="NAME", help="The file's, such as cp1250 or shift_jis."),
+    click.option(
+        "--allow-malformed",
+        is_flag=True,
+        help="Count rows that cannot be read as failed, instead of stopping.",
+    ),
+]
+
+
+def file_options(command: Command) -> Command:
+    """Add `file`, `url` and `config`, and the options to pass on to `read_options`."""
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
+
+
+def read_options(given: dict[str, Any], *, by: str | None = None) -> ReadOptions:
+    context = click.get_current_context()
+    config_is_typed = context.get_parameter_source("config") == ParameterSource.COMMANDLINE
+    if context.params["url"] is not None and config_is_typed:
+        raise click.UsageError("The service at `--url` has its own config: leave out `--config`.")
+    if given["criteria"] is not None and not given["criteria"].strip():
+        # As a rule an unset shell variable; judging overall quality instead would mislead.
+        raise click.UsageError("`--criteria` is empty.")
+    return ReadOptions(
+        columns=given["column"],
+        defaults={field: given[field] for field in _REQUEST_FIELDS if given[field] is not None},
+        encoding=given["encoding"],
+        by=by,
+        allow_malformed=given["allow_malformed"],
+    )
