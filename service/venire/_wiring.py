@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from random import Random
 from typing import TYPE_CHECKING
 
+from venire._batches import BATCH, Batches, BatchJudging
 from venire._engine.background import Background
 from venire._engine.evaluator import Evaluator
 from venire._engine.line import Line
 from venire._engine.readiness import Readiness
 from venire._engine.tenants import Tenants
 from venire._exchange import Model
+from venire._jobs import Worker
 from venire._local import LocalModels
 from venire._settings import JudgeSetup, Settings
 from venire._store import Store, open_store
@@ -34,6 +36,8 @@ class Service:
     evaluator: Evaluator
     tenants: Tenants
     readiness: Readiness
+    batches: Batches
+    worker: Worker  # idle unless a command runs it
 
 
 @asynccontextmanager
@@ -64,22 +68,35 @@ async def open_service(settings: Settings) -> AsyncIterator[Service]:
             name: _line(setup, models[name], store=store, metrics=metrics, tracer=tracer)
             for name, setup in settings.judges.items()
         }
+        config = settings.config
+        evaluator = Evaluator(
+            settings.panels,
+            lines,
+            store=store,
+            cache=config.cache,
+            background=background,
+            metrics=metrics,
+        )
+        tenants = Tenants(config.tenants, store=store)
+        readiness = Readiness(local_models, loading)
         yield Service(
             settings=settings,
             metrics=metrics,
             tracer=tracer,
             store=store,
             models=models,
-            evaluator=Evaluator(
-                settings.panels,
-                lines,
+            evaluator=evaluator,
+            tenants=tenants,
+            readiness=readiness,
+            batches=Batches(evaluator, store=store, config=config),
+            worker=Worker(
+                {BATCH: BatchJudging(evaluator, tenants)},
                 store=store,
-                cache=settings.config.cache,
-                background=background,
-                metrics=metrics,
+                slots={name: line.background_slots for name, line in lines.items()},
+                config=config.jobs,
+                readiness=readiness,
+                registry=metrics.registry,
             ),
-            tenants=Tenants(settings.config.tenants, store=store),
-            readiness=Readiness(local_models, loading),
         )
 
 

@@ -2,6 +2,7 @@
 
 import os
 import socket
+from contextlib import nullcontext
 from pathlib import Path
 
 import click
@@ -29,7 +30,8 @@ from venire._wiring import open_service
     is_flag=True,
     help="Only a gateway can reach this port: need no keys, and believe server.tenant_header.",
 )
-def serve(config: Path | None, host: str, port: int, trust_gateway: bool) -> None:
+@click.option("--no-worker", is_flag=True, help="Accept batches, but leave them to other replicas.")
+def serve(config: Path | None, host: str, port: int, trust_gateway: bool, no_worker: bool) -> None:
     """Run the service. Starting makes no paid call."""
     configure_logs()
     settings = load_settings(config, os.environ)
@@ -38,11 +40,16 @@ def serve(config: Path | None, host: str, port: int, trust_gateway: bool) -> Non
         structlog.get_logger().warning("tenant_header_ignored", detail=detail)
     is_guarded = trust_gateway or bool(settings.tenant_of_key)
     with bind(host, port, loopback_only=not is_guarded) as listener:
-        uvloop.run(_serve(settings, listener, trust_gateway=trust_gateway))
+        uvloop.run(_serve(settings, listener, trust_gateway=trust_gateway, works=not no_worker))
 
 
-async def _serve(settings: Settings, listener: socket.socket, *, trust_gateway: bool) -> None:
-    async with open_service(settings) as service:
+async def _serve(
+    settings: Settings, listener: socket.socket, *, trust_gateway: bool, works: bool
+) -> None:
+    async with (
+        open_service(settings) as service,
+        service.worker.running() if works else nullcontext(),
+    ):
         app = create_app(service, trust_gateway=trust_gateway)
         tune_process()
         await run_server(app, listener, service)

@@ -59,6 +59,14 @@ class LimitsConfig(_Table, frozen=True, kw_only=True):
     max_metadata_bytes: Count = 64 * 2**10
     max_json_values: Count = 250_000
     max_depth: Annotated[int, Meta(ge=4, le=200)] = 100
+    max_batch_rows: Count = 200_000
+    max_batch_bytes: Count = 512 * 2**20
+
+
+class JobsConfig(_Table, frozen=True, kw_only=True):
+    retention_seconds: Annotated[int, Meta(ge=1, le=1_000_000_000)] = 7 * 24 * 3600
+    lease_seconds: Annotated[int, Meta(ge=1, le=3600)] = 12
+    max_rows_in_flight: Annotated[int, Meta(ge=1, le=10_000)] = 512
 
 
 class ServerConfig(_Table, frozen=True, kw_only=True):
@@ -73,4 +81,5 @@ class ConfigFile(_Table, frozen=True, kw_only=True):
     tenants: dict[str, TenantConfig] = {}
     cache: CacheConfig = CacheConfig()
     limits: LimitsConfig = LimitsConfig()
+    jobs: JobsConfig = JobsConfig()
     server: ServerConfig = ServerConfig()

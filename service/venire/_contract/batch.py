@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 
 from venire._contract.evaluation import Evaluation, Usage
 from venire._contract.problem import Problem
+from venire._contract.rates import DEFAULT_CONFIDENCE, Confidence
 from venire._contract.report import Counts
 from venire._contract.request import EvaluationRequest, Name
 
@@ -39,6 +40,13 @@ class Batch(Struct, frozen=True, kw_only=True):
     waiting: Annotated[
         str | None, Meta(description="Why rows are held back, such as a vendor's outage.")
     ]
+    panels: Annotated[
+        dict[str, list[str]], Meta(description="The models of each panel that its rows name.")
+    ]
+    mixed_judges: Annotated[
+        bool,
+        Meta(description="Whether a retry had some rows judged by other judges than the rest."),
+    ]
     created_at: datetime
     finished_at: datetime | None
     expires_at: Annotated[datetime | None, Meta(description="When its results are deleted.")]
@@ -66,3 +74,34 @@ class BatchEstimate(Struct, frozen=True, kw_only=True):
     errors: Annotated[list[BatchResult], Meta(description="The first 20 malformed rows.")]
     cached_calls: Annotated[int, Meta(description="Ballots that need no call.")]
     usage: Annotated[Usage, Meta(description="Tokens and cost are estimated from text length.")]
+
+
+class _Query(Struct, frozen=True, forbid_unknown_fields=True):
+    """A misspelt `dry_run` must not start a paid batch."""
+
+
+class CreateQuery(_Query, frozen=True):
+    dry_run: Annotated[bool, Meta(description="Estimate calls and cost; store nothing.")] = False
+
+
+class ListQuery(_Query, frozen=True):
+    after: Annotated[str | None, Meta(description="The `next` of the page before.")] = None
+    limit: Annotated[int, Meta(ge=1, le=100)] = 20
+
+
+class ReportQuery(_Query, frozen=True):
+    by: Annotated[str | None, Meta(description="A `metadata` key to break the rate down by.")] = (
+        None
+    )
+    confidence: Confidence = DEFAULT_CONFIDENCE
+
+
+class DifferenceQuery(_Query, frozen=True):
+    baseline: Annotated[str, Meta(description="The id of the batch to compare with.")]
+    confidence: Confidence = DEFAULT_CONFIDENCE
+
+
+class RetryQuery(_Query, frozen=True):
+    allow_new_judges: Annotated[
+        bool, Meta(description="Go on even if the judges have changed since the upload.")
+    ] = False

@@ -2,8 +2,13 @@
 
 from litestar.handlers import HTTPRouteHandler
 
-from venire._http.routes import catalog, docs, evaluations, probes, rates
+from venire._http.routes import batches, catalog, docs, evaluations, probes, rates
 
-GUARDED: list[HTTPRouteHandler] = [*evaluations.ROUTES, *rates.ROUTES, *catalog.ROUTES]
+GUARDED: list[HTTPRouteHandler] = [
+    *evaluations.ROUTES,
+    *batches.ROUTES,
+    *rates.ROUTES,
+    *catalog.ROUTES,
+]
 PROBES: list[HTTPRouteHandler] = probes.ROUTES
 OPEN: list[HTTPRouteHandler] = [*PROBES, *docs.ROUTES]

@@ -1,0 +1,45 @@
+"""`venire worker`."""
+
+import os
+import socket
+from pathlib import Path
+
+import click
+import uvloop
+
+from venire._cli.options import config_option, host_option
+from venire._cli.process import tune_process
+from venire._http.app import create_app
+from venire._http.listener import bind
+from venire._http.server import run_server
+from venire._settings import Settings, load_settings
+from venire._telemetry.logs import configure_logs
+from venire._wiring import open_service
+
+
+@click.command()
+@config_option
+@host_option
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8001,
+    show_default=True,
+    help="For /healthz, /readyz and /metrics. 0: any free.",
+)
+def worker(config: Path | None, host: str, port: int) -> None:
+    """Work on batches, and serve no API.
+
+    Give it the same judges and REDIS_URL as the replicas that accept them.
+    """
+    configure_logs()
+    settings = load_settings(config, os.environ)
+    with bind(host, port, loopback_only=False) as listener:
+        uvloop.run(_work(settings, listener))
+
+
+async def _work(settings: Settings, listener: socket.socket) -> None:
+    async with open_service(settings) as service, service.worker.running():
+        app = create_app(service, trust_gateway=False, probes_only=True)
+        tune_process()
+        await run_server(app, listener, service)

@@ -1,0 +1,99 @@
+"""The jobs of one kind, as their tenants see them: start, find, read, cancel, retry, delete."""
+
+import asyncio
+import hashlib
+import re
+from collections.abc import AsyncIterator
+
+from venire._engine.tenants import Tenant
+from venire._errors import ProblemError
+from venire._jobs.draft import Draft
+from venire._jobs.head import read_job
+from venire._jobs.job import FINISH, Job
+from venire._jobs.keyspace import IDEMPOTENCY, LISTING, run_script
+from venire._store import Store
+
+_PAGE_ROWS = 250
+_PAGE_BYTES = 512 * 1024
+
+
+class Archive:
+    def __init__(self, store: Store, *, kind: str, retention_seconds: int) -> None:
+        self._store = store
+        self._kind = kind
+        self._retention_seconds = retention_seconds
+        self._id_form = re.compile(rf"{kind}_[0-9a-f]{{30}}")
+
+    def draft(self, tenant: Tenant) -> Draft:
+        return Draft(
+            self._store, kind=self._kind, tenant=tenant, retention_seconds=self._retention_seconds
+        )
+
+    def scoped(self, tenant: Tenant, idempotency_key: bytes) -> str:
+        return f"{tenant.key}:{self._kind}:{hashlib.sha256(idempotency_key).hexdigest()}"
+
+    async def id_for(self, scoped_key: str) -> str | None:
+        job_id: bytes | None = await self._store.run_durable("HGET", IDEMPOTENCY, scoped_key)
+        return job_id.decode() if job_id else None
+
+    async def get(self, tenant: Tenant, job_id: str, *, field: str | None = None) -> Job:
+        job = await read_job(self._store, job_id) if self._id_form.fullmatch(job_id) else None
+        if job is None or job.tenant != tenant.name:
+            raise self._not_found(field)
+        return job
+
+    async def page(
+        self, tenant: Tenant, *, after: str | None, limit: int
+    ) -> tuple[list[Job], str | None]:
+        """Return jobs, newest first, and the `after` of the next page."""
+        if after is not None and not self._id_form.fullmatch(after):
+            detail = "`after` must be the `next` of an earlier page."
+            raise ProblemError("invalid_request", detail, field="after")
+        prefix = f"{tenant.key}:{self._kind}:"
+        span = (f"({prefix}{after or '~'}", f"({prefix}")
+        entries = await self._store.run_durable(
+            "ZREVRANGEBYLEX", LISTING, *span, "LIMIT", 0, limit + 1
+        )
+        ids = [entry.decode().removeprefix(prefix) for entry in entries[:limit]]
+        jobs = await asyncio.gather(*(read_job(self._store, job_id) for job_id in ids))
+        return [job for job in jobs if job], ids[-1] if len(entries) > limit else None
+
+    async def results(self, job: Job) -> AsyncIterator[list[bytes]]:
+        """Yield pages of the results that there are so far, in the order of the rows."""
+        async for page in self._pages(job, "results", first=0, last=job.total - 1):
+            yield [result for result, is_settled in page if is_settled]
+
+    def summaries(self, job: Job) -> AsyncIterator[list[tuple[bytes, int]]]:
+        """Yield pages of every row's summary, each with whether the row has a result."""
+        return self._pages(job, "summaries", first=0, last=job.total - 1)
+
+    async def finish_result(self, job: Job) -> bytes | None:
+        [(result, is_settled)] = await anext(self._pages(job, "results", first=FINISH, last=FINISH))
+        return result if is_settled else None
+
+    async def cancel(self, job: Job) -> None:
+        await run_script(self._store, "cancel", job.id)
+
+    async def retry(self, job: Job, *, terms: bytes | None = None) -> None:
+        """Reopen the failed rows and resume a cancelled job, on new terms if any are given."""
+        after: bytes | None = b"-1"
+        while after is not None:
+            after = await run_script(self._store, "retry", job.id, after, terms or job.terms)
+
+    async def delete(self, job: Job) -> None:
+        await run_script(self._store, "delete", job.id)
+
+    async def _pages(
+        self, job: Job, part: str, *, first: int, last: int
+    ) -> AsyncIterator[list[tuple[bytes, int]]]:
+        while first <= last:
+            end = min(first + _PAGE_ROWS - 1, last)
+            page = await run_script(self._store, "read", job.id, part, first, end, _PAGE_BYTES)
+            if page is None:
+                raise self._not_found()
+            yield page
+            first += len(page)
+
+    def _not_found(self, field: str | None = None) -> ProblemError:
+        detail = f"There is no such {self._kind}. It may have been deleted, or have expired."
+        return ProblemError("not_found", detail, field=field)

@@ -1,0 +1,1 @@
+if is_active() then close('cancelled') end
