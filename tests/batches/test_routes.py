@@ -24,6 +24,7 @@ def parts(tmp_path_factory):
     with RedisServer() as redis, ScriptedVendor(fair) as vendor:
         config = one_judge(vendor, max_concurrency=8) | {
             "limits": {"max_batch_rows": 1000, "max_batch_bytes": 10**6, "max_body_bytes": 20_000},
+            "jobs": {"lease_seconds": 4},
             "tenants": {"capped": {"daily_spend_usd": 0}},
         }
         env = {"VENIRE_API_KEYS": f"ours:{OURS},theirs:{THEIRS},capped:{CAPPED}"}
@@ -258,7 +259,7 @@ def test_deleting_a_running_batch_leaves_nothing(service, redis, vendor, gate):
     assert (batch.get().status_code, job_keys(redis)) == (404, [])
 
 
-def test_a_batch_leaves_slots_for_live_requests_and_for_other_batches(service, vendor, gate):
+def test_a_batch_leaves_slots_for_live_requests(service, vendor, gate):
     large = Batch(service, held(200))
     wait_until(lambda: len(vendor.calls) == 6)
 

@@ -79,11 +79,11 @@ class Batches:
 
     async def retry(self, tenant: Tenant, batch_id: str, *, allow_new_judges: bool) -> Batch:
         job = await self._archive.get(tenant, batch_id)
-        terms = readable_terms(job)
+        terms, new_terms = readable_terms(job), None
         has_work = job.pending or job.statuses.get(FAILED)
         if has_work and terms.changed_in(self._panels):
-            terms = self._renewed(terms, job, is_allowed=allow_new_judges)
-        await self._archive.retry(job, terms=terms.pack())
+            new_terms = self._renewed(terms, job, is_allowed=allow_new_judges).pack()
+        await self._archive.retry(job, terms=new_terms)
         return await self.get(tenant, batch_id)
 
     async def delete(self, tenant: Tenant, batch_id: str) -> None:

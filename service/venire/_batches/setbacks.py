@@ -1,12 +1,14 @@
 """Which failures of an evaluation may pass, and how much patience each deserves."""
 
-from venire._contract.ballots import FailureBallot
+from venire._contract.ballots import FailureBallot, FailureKind
+from venire._contract.problem import Problem
 from venire._errors import ProblemError
 from venire._jobs import Setback
 
 # An outage and a row that no judge can get through look alike. The likelier a failure is to be the
-# row's own doing, the sooner it is given up.
-_ATTEMPTS = {"rate_limited": 60, "unavailable": 12, "timeout": 4}
+# row's own doing, the sooner it is given up. Under a tight rate limit, most attempts at a
+# sound row fail.
+_ATTEMPTS_IN_OUTAGE = {"rate_limited": 500, "unavailable": 12, "timeout": 4}
 _ATTEMPTS_WITH_JUDGES_UP = 2
 
 
@@ -20,12 +22,19 @@ def setback_for(error: ProblemError) -> Setback | None:
 
     failures = [ballot for ballot in problem.ballots or () if isinstance(ballot, FailureBallot)]
     causes = ", ".join(sorted({f"{ballot.judge}: {ballot.error}" for ballot in failures}))
-    kinds = {ballot.error for ballot in failures if ballot.error in _ATTEMPTS}
-    attempts = max((_ATTEMPTS[kind] for kind in kinds), default=_ATTEMPTS_WITH_JUDGES_UP)
-    was_tried = bool(problem.usage and problem.usage.calls)
+    kinds = {ballot.error for ballot in failures}
     return Setback(
         reason=f"Too few judges answered ({causes})." if causes else problem.detail,
-        attempts=attempts if was_tried else _ATTEMPTS["rate_limited"],
-        is_outage=bool(kinds),
+        attempts=_attempts(problem, kinds),
+        is_outage=not kinds.isdisjoint(_ATTEMPTS_IN_OUTAGE),
         retry_after_seconds=error.retry_after_seconds,
     )
+
+
+def _attempts(problem: Problem, kinds: set[FailureKind]) -> int | None:
+    # A cool-down, a limit of our own or an open breaker turned the row away untried.
+    was_tried = bool(problem.usage and problem.usage.calls)
+    if not was_tried and (problem.code == "no_quorum" or "rate_limited" in kinds):
+        return None
+    allowed = (attempts for kind, attempts in _ATTEMPTS_IN_OUTAGE.items() if kind in kinds)
+    return max(allowed, default=_ATTEMPTS_WITH_JUDGES_UP)

@@ -78,7 +78,7 @@ class Archive:
         """Reopen the failed rows and resume a cancelled job, on new terms if any are given."""
         after: bytes | None = b"-1"
         while after is not None:
-            after = await run_script(self._store, "retry", job.id, after, terms or job.terms)
+            after = await run_script(self._store, "retry", job.id, after, terms or "")
 
     async def delete(self, job: Job) -> None:
         await run_script(self._store, "delete", job.id)

@@ -99,9 +99,12 @@ class Worker:
         for job_id in self._jobs.keys() - unfinished:
             del self._jobs[job_id]
             self._demands.pop(job_id, None)
-        await asyncio.gather(*(self._study(each) for each in unfinished if each not in self._jobs))
-        self._drained.clear()
-        self._news.set()
+        new = [job_id for job_id in unfinished if job_id not in self._jobs]
+        try:
+            await asyncio.gather(*map(self._study, new))
+        finally:  # a damaged job must not hold up the rest
+            self._drained.clear()
+            self._news.set()
 
     async def _survey(self) -> None:
         await asyncio.gather(*map(self._study, list(self._jobs)))
@@ -151,6 +154,7 @@ class Worker:
         if (job := min(with_room, key=load.precedence, default=None)) is None:
             return False
         demand = self._demands[job.id]
+        self._drained.add(job.id)
         claims = await self._queue.claim(
             job,
             demand,
@@ -158,9 +162,8 @@ class Worker:
             input_bytes=load.spare_bytes,
             most_takeovers=load.most_takeovers if time.monotonic() >= self._takeovers_from else 0,
         )
-        if not claims:
-            self._drained.add(job.id)
         for claim in claims:
+            self._drained.discard(job.id)
             self._start(claim)
         return True
 

@@ -1,9 +1,10 @@
--- Reopens some of the failed rows after the given one, and resumes a cancelled job.
+-- Reopens some of the failed rows after the given one, and resumes a cancelled job, on any new terms.
 -- Returns the last row reopened, or nil where there were none.
 local after, terms = ARGV[2], ARGV[3]
 if not get('state') then return false end
-call('HSET', head, 'terms', terms)
+if terms ~= '' then call('HSET', head, 'terms', terms) end
 
+call('HSET', head, 'progress_at', now)
 local rows = call('ZRANGEBYSCORE', failed, '(' .. after, '+inf', 'LIMIT', 0, 500)
 if #rows > 0 then
   call('ZREM', failed, unpack(rows))
@@ -23,7 +24,7 @@ if finish_again then
 end
 
 if not is_active() and (#rows > 0 or finish_again or get('state') == 'cancelled') then
-  call('HSET', head, 'state', 'queued', 'progress_at', now)
+  call('HSET', head, 'state', 'queued')
   call('HDEL', head, 'finished_at')
   call('ZADD', queue, now, id)
 end
