@@ -120,6 +120,7 @@ def test_a_baseline_is_a_file_or_a_batch(judge, tmp_path):
     ("content", "arguments", "status", "told"),
     [
         (table(fresh=2), ["--dry-run"], 0, "about 2 calls"),
+        ("\noutput\nfresh\n", ["--dry-run", "--panel", "nope"], 2, "line 3: No such panel"),
         (table(fresh=1), ["--fail-under", "90"], 2, "such as 0.9 or 90%"),
         (table(fresh=1), ["--fail-under", "0.9", "--task", "score"], 2, "a score from 1 to 5"),
         ("task,output\ncheck,x\nscore,y\n", ["--fail-under", "1"], 2, "mixes tasks"),

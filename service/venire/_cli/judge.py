@@ -104,7 +104,7 @@ def judge(
         if dry_run:
             for name, estimate in estimates:
                 destinations.deliver_estimate(name, estimate)
-            return
+            sys.exit(2 if any(each.malformed == each.rows for _, each in estimates) else 0)
         rows = partial(batch_run.judged_rows, data, results)
         gate = None if fail_under is None else apply_gate(findings.report, fail_under)
         findings = replace(findings, gate=gate, first_errors=_first_errors(rows()))

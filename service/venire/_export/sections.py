@@ -48,7 +48,7 @@ def sections_of(findings: Findings) -> Iterator[Section]:
         yield _breakdown(report.breakdown, report.rate, level)
     if report.comparisons and report.comparisons.leaderboard:
         yield _leaderboard(report.comparisons, level)
-    elif report.comparisons and (controlled := report.comparisons.controlled_win_rate):
+    if report.comparisons and (controlled := report.comparisons.controlled_win_rate):
         remark = f"At equal length and formatting, A would win {_rate_with_span(controlled)}."
         yield Section(title="Style", remarks=[remark])
     if report.abstentions or report.errors:

@@ -27,7 +27,7 @@ def read_setting(field: str, value: object) -> object:
     if field in _NAMES and isinstance(value, int | float):
         return msgspec.json.encode(value).decode()
     if not isinstance(value, str):
-        return value
+        return tuple(value) if field == "scale" and isinstance(value, list) else value
     text = value.strip()
     if field in _NAMES:
         return text or None
