@@ -1,6 +1,7 @@
 """What the fault tests share: benches of scripted judges, gates that hold a call, and load."""
 
 import asyncio
+import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -179,4 +180,15 @@ class Load:
 
 
 def wait_for_redis(*services, up=True):
-    wait_until(lambda: all(service.metric("venire_redis_up") == up for service in services))
+    wait_until(lambda: all(_gauge(service, "redis_up") == up for service in services))
+
+
+def wait_for_requests(*services, in_flight):
+    wait_until(lambda: all(_gauge(each, "requests_in_flight") == in_flight for each in services))
+
+
+def _gauge(service, name):
+    """Quicker than `Service.metric`, which would parse the series of some hundred judges."""
+    return float(
+        re.search(rf"^venire_{name} (.+)", service.client.get("/metrics").text, re.MULTILINE)[1]
+    )

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.faults.rig import HANG, Gate, at_once, begin, failures, wait_for_redis
+from tests.faults.rig import HANG, Gate, at_once, begin, failures, wait_for_redis, wait_for_requests
 from tests.support.redis_servers import wait_until
 from tests.support.scripted_vendor import Reply
 from tests.support.service import check
@@ -36,7 +36,7 @@ def test_a_judge_never_has_more_than_its_concurrency(service, benches):
     bench.scripts["gpt"] = gate = Gate()
     futures = [begin(service, bench.ask(1)) for _ in range(8)]
     gate.wait_for(2)
-    wait_until(lambda: service.metric("venire_requests_in_flight") == 8)
+    wait_for_requests(service, in_flight=8)
     gate.open()
 
     assert [future.result().status_code for future in futures] == [200] * 8

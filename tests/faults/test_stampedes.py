@@ -1,8 +1,7 @@
 import json
 import socket
 
-from tests.faults.rig import Gate, begin
-from tests.support.redis_servers import wait_until
+from tests.faults.rig import Gate, begin, wait_for_requests
 from tests.support.service import compare
 
 
@@ -11,7 +10,7 @@ def test_100_identical_requests_on_2_replicas_cost_6_calls(replicas, bench):
     request = bench.ask(3, compare)
 
     futures = [begin(replicas[n % 2], request | {"metadata": {"n": n}}) for n in range(100)]
-    wait_until(lambda: all(each.metric("venire_requests_in_flight") == 50 for each in replicas))
+    wait_for_requests(*replicas, in_flight=50)
     gate.open()
     replies = [future.result().json() for future in futures]
 
@@ -30,7 +29,7 @@ def test_a_dead_leader_is_replaced(service, bench, start):
         doomed = begin(leader, request)
         gate.wait_for(6)
         follower = begin(service, request)
-        wait_until(lambda: service.metric("venire_requests_in_flight") == 1)
+        wait_for_requests(service, in_flight=1)
         assert len(bench.calls()) == 6
         leader.kill()
     gate.open()
@@ -65,7 +64,7 @@ def test_a_caller_who_disconnects_leaves_the_paid_calls_cached(replicas, bench):
         gate.wait_for(6)
     assert first.client.get("/healthz").is_success  # by now it has seen the caller leave
     gate.open()
-    wait_until(lambda: first.metric("venire_requests_in_flight") == 0)
+    wait_for_requests(first, in_flight=0)
 
     reply = second.evaluate(request).json()
 

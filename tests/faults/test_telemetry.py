@@ -10,7 +10,6 @@ from tests.faults.rig import failures
 from tests.support.redis_servers import HOST, wait_until
 from tests.support.scripted_vendor import Reply
 from tests.support.service import VENDOR_KEY, ballot, check
-from venire._telemetry.metrics import Metrics
 
 PRIVATE = "ZanzibarDiagnosis"  # shaped like a vendor's error code, which may be quoted
 ECHO = f"{PRIVATE} {VENDOR_KEY}"
@@ -119,9 +118,9 @@ def test_a_key_in_a_judges_own_words_is_blanked(service, bench):
     assert (vote["justification"], vote["served_model"]) == ("See [key].", "[key]")
 
 
-def test_the_operations_page_lists_every_metric():
+def test_the_operations_page_lists_every_metric(service):
     page = (Path(__file__).parents[2] / "docs/operations.md").read_text()
-    names = set(re.findall(r"# TYPE (venire_\w+)", Metrics().exposition().decode()))
+    names = set(re.findall(r"# TYPE (venire_\w+)", service.client.get("/metrics").text))
 
     assert "venire_requests_total" in names
     unlisted = {name for name in names if f"`{name}`" not in page}
