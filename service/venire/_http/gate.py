@@ -1,5 +1,6 @@
 """Stands around the whole application: gives each request an id, a span, a log line and a count."""
 
+import asyncio
 import re
 import secrets
 import time
@@ -53,6 +54,9 @@ class Gate:
 
         try:
             await self._app(scope, receive, send_marked)
+        except asyncio.CancelledError:  # the drain ran out, and the server answers for us
+            visit.status, visit.code = 503, "shutting_down"
+            raise
         except Exception as error:  # noqa: BLE001 - the reply is under way, and uvicorn cuts it off
             visit.code = "broken_stream"
             visit.facts |= fault_fields(error.__cause__ or error)

@@ -16,6 +16,7 @@ from venire._contract.ballots import VoteBallot
 from venire._contract.evaluation import Evaluation, Usage
 
 _SECONDS = (0.005, 0.025, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 120, 300, 600)
+_SIZES = (0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1)
 _SHARES = (0.3, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99, 1)
 
 
@@ -47,6 +48,7 @@ class Metrics:
         self._evaluations = counter("evaluations", "Decided, abstained, failed.", "task", "status")
         self._abstentions = counter("abstentions", "Abstentions.", "task", "reason")
         self._confidence = histogram("confidence", "The panel's confidence.", "task", _SHARES)
+        self._adjustments = histogram("adjustment", "Size of score adjustments.", "kind", _SIZES)
         self._calls = counter("judge_calls", "Calls to judges, retries included.", "judge")
         self._errors = counter("judge_errors", "Calls that gave no answer.", "judge", "error")
         self._call_seconds = histogram("judge_latency_seconds", "Time for one call.", "judge")
@@ -85,6 +87,8 @@ class Metrics:
 
     def heard(self, evaluation: Evaluation) -> None:
         """Count what a fresh hearing shows about its judges; a cache hit shows nothing new."""
+        for adjustment in evaluation.score.adjustments if evaluation.score else ():
+            self._series(self._adjustments, adjustment.kind).observe(abs(adjustment.delta))
         first_seen = {}
         for ballot in evaluation.ballots:
             if isinstance(ballot, VoteBallot) and ballot.order == "ab":
