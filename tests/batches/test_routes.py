@@ -48,9 +48,11 @@ def vendor(parts):
 @pytest.fixture
 def service(parts, vendor):
     service = parts[2]
-    yield service.client.headers.update(bearing(OURS)) or service
+    service.client.headers.update(bearing(OURS))
+    yield service
     for batch in service.client.get("/v1/batches?limit=100").json()["batches"]:
         service.client.delete(f"/v1/batches/{batch['id']}")
+    wait_until(lambda: service.metric("venire_job_rows_in_flight") == 0)
 
 
 @pytest.fixture

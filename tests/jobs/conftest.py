@@ -65,7 +65,10 @@ class Bench:
         return kind
 
     async def abandon(self, job, rows=1):
-        return await self.queue.claim(job, {}, rows=rows, input_bytes=10**6, most_takeovers=99)
+        """Claim rows as a replica that then dies. Only the first may be a takeover."""
+        limits = [99] + [0] * (rows - 1)
+        claims = [await self.queue.claim(job, {}, most_takeovers=limit) for limit in limits]
+        return [claim for claim in claims if claim]
 
     async def until(self, job, condition):
         async def met():

@@ -159,7 +159,7 @@ async def test_tenants_share_evenly_and_a_small_job_passes_a_large_one(bench):
     jobs = [await bench.submit(numbers(500, b"a")) for _ in range(4)]
     small = await bench.submit(numbers(10, b"s"))
     theirs = await bench.submit(numbers(500, b"b"), tenant="theirs")
-    worker = await bench.work(lambda row: asyncio.sleep(0.002), slots=2)
+    worker = await bench.work(lambda row: asyncio.sleep(0.03), slots=16)
 
     await eventually(lambda: len(worker.seen) >= 200)
     first = bytes(each[0] for each in worker.seen[:200])

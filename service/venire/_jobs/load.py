@@ -1,17 +1,13 @@
-"""What a worker holds, and from that, whose rows it may take next and how many."""
+"""What a worker holds, and from that, whose rows it may take next."""
 
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import count
-from math import ceil
 
 from venire._jobs.job import Job
 from venire._jobs.queue import Claim
 
-# A claim is a round trip, which takes a few turns of the event loop. Small ones thus keep each
-# turn short, and slow down by themselves when live requests make the turns long.
-_ROWS_PER_CLAIM = 4
 _MAX_INPUT_BYTES = 8 * 2**20  # a row in flight takes many times its size, in prompts and bodies
 
 # A row that kills its replica takes every row beside it along. So the more takeovers rows have
@@ -32,10 +28,6 @@ class Load:
         self._turns = count(1)
         self._job_turn: dict[str, int] = {}
         self._tenant_turn: dict[str, int] = {}
-
-    @property
-    def spare_bytes(self) -> int:
-        return _MAX_INPUT_BYTES - self._bytes
 
     @property
     def most_takeovers(self) -> int:
@@ -63,19 +55,16 @@ class Load:
         tenant = (self._of_tenant[job.tenant], self._tenant_turn.get(job.tenant, 0))
         return (*tenant, self._of_job[job.id], self._job_turn.get(job.id, 0))
 
-    def room(self, job: Job, demand: Mapping[str, float]) -> int:
+    def has_room(self, job: Job, demand: Mapping[str, float]) -> bool:
         """Rows beyond the judges' slots would only queue there, with their deadlines running."""
-        if self.spare_bytes <= 0:
-            return 0
-        spare = (
-            round((self._slots[judge] - self._of_judge[judge]) / share, 6)
-            for judge, share in demand.items()
+        if self._rows >= self._max_rows or self._bytes >= _MAX_INPUT_BYTES:
+            return False
+        spare = min(
+            (round(self._slots[judge] - self._of_judge[judge], 6) for judge in demand), default=1
         )
-        rows = min([self._max_rows - self._rows, *map(ceil, spare)])
-        # A job with nothing in flight may overdraw by a row: else others could shut it out.
-        if rows == 0 and not self._of_job[job.id]:
-            return 1
-        return max(0, min(rows, _ROWS_PER_CLAIM))
+        # A job with nothing in flight may overdraw by a row: else jobs that each share just one of
+        # its judges could shut it out.
+        return spare > (0 if self._of_job[job.id] else -1)
 
     def _change(self, claim: Claim, rows: int) -> None:
         self._rows += rows

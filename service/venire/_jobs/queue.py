@@ -38,18 +38,18 @@ class Queue:
         return await read_job(self._store, job_id)
 
     async def claim(
-        self,
-        job: Job,
-        demand: Mapping[str, float],
-        *,
-        rows: int,
-        input_bytes: int,
-        most_takeovers: int,
-    ) -> list[Claim]:
+        self, job: Job, demand: Mapping[str, float], *, most_takeovers: int
+    ) -> Claim | None:
+        """One row, by design.
+
+        A round trip takes a few turns of the event loop. So rows start no faster than the loop
+        turns: turns stay short, and background work gives way when live requests lengthen them.
+        """
         token = secrets.token_hex(8)
-        terms = (job.terms, self._lease_ms, rows, input_bytes, most_takeovers)
-        claimed = await run_script(self._store, "claim", job.id, token, *terms)
-        return [Claim(job, _row(*row), token, demand, bool(taken)) for taken, *row in claimed]
+        terms = (job.terms, self._lease_ms, most_takeovers)
+        if claimed := await run_script(self._store, "claim", job.id, token, *terms):
+            return Claim(job, _row(*claimed[1:]), token, demand, is_takeover=bool(claimed[0]))
+        return None
 
     async def renew(self, job_id: str, claims: Sequence[Claim], *, can_take: bool) -> list[Claim]:
         """Return the claims that no longer hold: taken over, or their job deleted."""

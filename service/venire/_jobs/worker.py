@@ -68,7 +68,7 @@ class Worker:
         try:
             await self._readiness.stopping.wait()
             self._news.set()
-            # A claim under way is let through, so that its rows are handed back too.
+            # A claim under way is let through, so that its row is handed back too.
             await asyncio.wait([claiming, *self._held.values()], timeout=_LAST_ROWS_SECONDS)
         finally:
             claims, tasks = list(self._held), [claiming, *chores, *self._held.values()]
@@ -150,19 +150,13 @@ class Worker:
         """Return whether there was a job to ask."""
         load = self._load
         jobs = (self._jobs[job_id] for job_id in self._demands.keys() - self._drained)
-        with_room = (job for job in jobs if load.room(job, self._demands[job.id]))
+        with_room = (job for job in jobs if load.has_room(job, self._demands[job.id]))
         if (job := min(with_room, key=load.precedence, default=None)) is None:
             return False
-        demand = self._demands[job.id]
+        most_takeovers = load.most_takeovers if time.monotonic() >= self._takeovers_from else 0
         self._drained.add(job.id)
-        claims = await self._queue.claim(
-            job,
-            demand,
-            rows=load.room(job, demand),
-            input_bytes=load.spare_bytes,
-            most_takeovers=load.most_takeovers if time.monotonic() >= self._takeovers_from else 0,
-        )
-        for claim in claims:
+        claim = await self._queue.claim(job, self._demands[job.id], most_takeovers=most_takeovers)
+        if claim:
             self._drained.discard(job.id)
             self._start(claim)
         return True
