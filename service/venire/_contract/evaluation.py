@@ -5,11 +5,15 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 from venire._contract.ballots import Ballot, Verdict
+from venire._contract.calibration import Guarantee
 from venire._contract.request import TaskName
 
-AdjustmentKind = Literal["position", "self_preference", "uncertainty"]
-ConfidenceSource = Literal["stated", "tokens", "mixed"]
+AdjustmentKind = Literal[
+    "position", "self_preference", "length", "style", "familiarity", "uncertainty", "calibration"
+]
+ConfidenceSource = Literal["stated", "tokens", "mixed", "calibrated"]
 AbstentionReason = Literal[
+    "not_certified",
     "conflicted",
     "insufficient_information",
     "position_inconsistent",
@@ -22,6 +26,9 @@ WarningCode = Literal[
     "self_preference_uncorrected",
     "unknown_family",
     "short_handed",
+    "calibration_stale",
+    "calibration_drifted",
+    "unlike_labels",
 ]
 
 
@@ -30,20 +37,30 @@ class Adjustment(Struct, frozen=True):
     delta: float
 
 
-class Score(Struct, frozen=True):
+class Score(Struct, frozen=True, omit_defaults=True):
     """The probability of `pass` or of `a` (a tie counts half), or the score on the scale."""
 
     raw: Annotated[float, Meta(description="The plain mean of the votes; `ab` ones for `compare`.")]
     adjusted: Annotated[float, Meta(description="`raw` plus every `delta`.")]
     adjustments: list[Adjustment]
+    interval: Annotated[
+        tuple[float, float] | None,
+        Meta(description="For a calibrated `score`: it holds the label for 90% of such items."),
+    ] = None
 
 
-class Abstention(Struct, frozen=True):
+class Abstention(Struct, frozen=True, omit_defaults=True):
     """Why the panel gives no verdict."""
 
     reason: AbstentionReason
     leaning: Annotated[Verdict | None, Meta(description="Not a verdict: do not act on it.")]
     detail: Annotated[str, Meta(description="What would help, for a person to read.")]
+    lowest_error: Annotated[
+        float | None, Meta(description="For `not_certified`: the lowest `max_error` that would do.")
+    ] = None
+    more_labels: Annotated[
+        int | None, Meta(description="For `not_certified`: about how many more labels would do.")
+    ] = None
 
 
 class PanelWarning(Struct, frozen=True):
@@ -92,7 +109,7 @@ class Evaluation(Struct, frozen=True, kw_only=True):
     confidence_source: ConfidenceSource
     score: Score | None
     abstention: Abstention | None
-    guarantee: Annotated[None, Meta(description="Null: the error rate is not certified.")]
+    guarantee: Annotated[Guarantee | None, Meta(description="On every verdict under `max_error`.")]
     warnings: list[PanelWarning]
     panel: SeatedPanel
     ballots: list[Ballot]

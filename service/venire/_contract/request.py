@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, structs
 
 DEFAULT_SCALE = (1.0, 5.0)
 
@@ -10,6 +10,10 @@ TaskName = Literal["check", "score", "compare"]
 CacheMode = Literal["use", "refresh", "off"]
 Name = Annotated[str, Meta(min_length=1, max_length=512)]
 ScaleEnd = Annotated[float, Meta(ge=-1e9, le=1e9)]
+
+# Stands for a field that the request's calibration will supply. Filling those in comes before all
+# else, so the fields keep the types that they have from then on.
+_FROM_CALIBRATION: Any = UNSET
 
 
 class Candidate(Struct, frozen=True, forbid_unknown_fields=True):
@@ -27,8 +31,11 @@ class EvaluationRequest(Struct, frozen=True, kw_only=True, forbid_unknown_fields
 
     task: Annotated[
         TaskName,
-        Meta(description="`check` and `score` take one candidate, `compare` takes two."),
-    ]
+        Meta(
+            description="`check` and `score` take one candidate, `compare` takes two. Required, "
+            "unless a `calibration` supplies it."
+        ),
+    ] = _FROM_CALIBRATION
     candidates: Annotated[list[Candidate], Meta(min_length=1, max_length=8)]
     input: Annotated[
         str | list[dict[str, Any]] | None,
@@ -54,7 +61,9 @@ class EvaluationRequest(Struct, frozen=True, kw_only=True, forbid_unknown_fields
         Annotated[float, Meta(ge=0)] | None,
         Meta(description="For `score`: how near counts as right. Default: a quarter of the scale."),
     ] = None
-    panel: Annotated[Name, Meta(description="A configured panel.")] = "default"
+    panel: Annotated[
+        Name, Meta(description="A configured panel. Default: the calibration's, else `default`.")
+    ] = _FROM_CALIBRATION
     seat_key: Annotated[
         Name | None,
         Meta(description="Requests that share this key meet the same judges, whatever they hold."),
@@ -67,6 +76,17 @@ class EvaluationRequest(Struct, frozen=True, kw_only=True, forbid_unknown_fields
         Annotated[float, Meta(ge=0, le=1)] | None,
         Meta(description="Abstain below this. Default 0.7, or 0.8 with a `persona`."),
     ] = None
+    calibration: Annotated[
+        Name | None,
+        Meta(description="A calibration's `name` or `name@version`. It supplies its scope."),
+    ] = None
+    max_error: Annotated[
+        Annotated[float, Meta(gt=0, lt=1)] | None,
+        Meta(
+            description="The highest error rate allowed among decided verdicts. It replaces "
+            "`min_confidence`, and needs a `calibration`."
+        ),
+    ] = None
     timeout_seconds: Annotated[
         Annotated[float, Meta(gt=0, le=3600)] | None,
         Meta(description="The total deadline. Default 60, or 600 with local judges."),
@@ -77,3 +97,10 @@ class EvaluationRequest(Struct, frozen=True, kw_only=True, forbid_unknown_fields
     metadata: Annotated[
         dict[str, Any], Meta(description="Echoed back. Never shown to a judge or part of a key.")
     ] = {}
+
+    def __post_init__(self) -> None:
+        if self.calibration is None:
+            if self.task is _FROM_CALIBRATION:
+                raise ValueError("Object missing required field `task`")
+            if self.panel is _FROM_CALIBRATION:
+                structs.force_setattr(self, "panel", "default")

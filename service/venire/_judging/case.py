@@ -1,11 +1,21 @@
 """A case: one item before one panel, with the terms on which it may be decided."""
 
+from collections.abc import Mapping, Sequence
+from math import isfinite
+
 from msgspec import Struct
 
+from venire._contract.calibration import Calibration
 from venire._contract.request import EvaluationRequest, TaskName
+from venire._errors import ProblemError
+from venire._judging.calibrated.scope import within_scope
+from venire._judging.calibrated.terms import Terms, Withdrawal, fitted_panel, terms_for
 from venire._judging.item import Item, item_of
 from venire._judging.panel import Judge, Panel
-from venire._judging.seating import rank
+from venire._judging.seating import Seat, fill_seats, rank
+
+# By judge: the log-perplexity of each candidate under it, or under its stand-in model.
+Familiarity = Mapping[str, Sequence[float]]
 
 _MIN_CONFIDENCE = 0.7
 _MIN_CONFIDENCE_WITH_PERSONA = 0.8  # judges are surer of a stranger's taste than they should be
@@ -16,29 +26,89 @@ class Case(Struct, frozen=True, kw_only=True):
     item: Item
     panel: Panel
     ranking: tuple[Judge, ...]
+    has_seat_key: bool
+    authors: tuple[str, ...]
     author_kin: tuple[frozenset[str], ...]  # for each candidate; empty where unnamed or unknown
     has_unknown_author: bool
     allows_conflicts: bool
     min_confidence: float
+    max_error: float | None
+    terms: Terms | None  # None without a calibration, or with a stale one
+    withdrawal: Withdrawal | None
+    familiarity: Familiarity
 
     @property
     def names_authors(self) -> bool:
         return self.has_unknown_author or any(self.author_kin)
 
+    def fill_seats(self, ranked: Sequence[Seat]) -> list[Seat]:
+        return fill_seats(
+            ranked,
+            seats=self.panel.seats,
+            quorum=self.panel.quorum,
+            allows_conflicts=self.allows_conflicts,
+            chosen=self.terms is not None and not self.terms.rotates,
+        )
 
-def open_case(request: EvaluationRequest, panel: Panel) -> Case:
+
+def open_case(
+    request: EvaluationRequest,
+    panel: Panel,
+    *,
+    calibration: Calibration | None = None,
+    withdrawal: Withdrawal | None = None,
+    familiarity: Familiarity | None = None,
+) -> Case:
+    """`calibration` is the version that the request names; `withdrawal`, why it no longer holds."""
+    _check_terms(request, calibration)
+    if calibration:
+        request = within_scope(request, calibration.scope)
     item = item_of(request)
+    terms = None
+    if calibration and not (withdrawal and withdrawal.kind == "stale"):
+        terms = terms_for(item, calibration)
     authors = [(candidate.author or "").strip() for candidate in request.candidates]
     authors = ["" if author.lower() == "human" else author for author in authors]
     author_kin = tuple(map(panel.kin_of_author, authors))
-    usual = _MIN_CONFIDENCE_WITH_PERSONA if item.persona else _MIN_CONFIDENCE
+    usual = usual_confidence(item)
+    if terms:
+        panel = fitted_panel(panel, terms.calibration)
+    key = request.seat_key.encode() if request.seat_key else item.digest
     return Case(
         task_name=request.task,
         item=item,
         panel=panel,
-        ranking=rank(panel.pool, request.seat_key.encode() if request.seat_key else item.digest),
+        ranking=panel.pool if terms and not terms.rotates else rank(panel.pool, key),
+        has_seat_key=request.seat_key is not None,
+        authors=tuple(authors),
         author_kin=author_kin,
         has_unknown_author=any(a and not kin for a, kin in zip(authors, author_kin, strict=True)),
         allows_conflicts=request.conflicts == "allow",
         min_confidence=usual if request.min_confidence is None else request.min_confidence,
+        max_error=request.max_error,
+        terms=terms,
+        withdrawal=withdrawal,
+        familiarity={
+            judge: values
+            for judge, values in (familiarity or {}).items()
+            if len(values) == len(authors) and all(map(isfinite, values))
+        },
     )
+
+
+def usual_confidence(item: Item) -> float:
+    return _MIN_CONFIDENCE_WITH_PERSONA if item.persona else _MIN_CONFIDENCE
+
+
+def _check_terms(request: EvaluationRequest, calibration: Calibration | None) -> None:
+    if request.calibration is not None and calibration is None:
+        detail = "No fitted calibration has this name."
+        raise ProblemError("invalid_request", detail, field="calibration")
+    if request.max_error is None:
+        return
+    if calibration is None:
+        detail = "`max_error` needs a `calibration`: only labels can certify an error rate."
+        raise ProblemError("invalid_request", detail, field="max_error")
+    if request.min_confidence is not None:
+        detail = "`max_error` replaces `min_confidence`. Send only one of them."
+        raise ProblemError("invalid_request", detail, field="max_error")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from venire._contract.evaluation import PanelWarning
+from venire._judging.calibrated.terms import Terms, Withdrawal
 from venire._judging.case import Case
 from venire._judging.seating import Seat
 
@@ -17,13 +18,32 @@ def warnings_for(
             "single_family",
             f"One model family judged alone, so nothing checks its blind spots. {_ADD_A_VENDOR}",
         )
-    yield from _conflicts(seated)
+    if withdrawal := case.withdrawal:
+        yield _withdrawn(withdrawal)
+    yield from _conflicts_as_fitted(case.terms, seated) if case.terms else _conflicts(seated)
     yield from _unknown_families(case, seated)
     if len(seated) < len(intended):
         yield PanelWarning(
             "short_handed",
             f"Only {len(seated)} of {len(intended)} judges answered. The ballots say why.",
         )
+
+
+def _withdrawn(withdrawal: Withdrawal) -> PanelWarning:
+    if withdrawal.kind == "stale":
+        detail = f"The calibration is stale, and was not applied. {withdrawal.cause}"
+        return PanelWarning("calibration_stale", detail)
+    return PanelWarning("calibration_drifted", f"The calibration has drifted. {withdrawal.cause}")
+
+
+def _conflicts_as_fitted(terms: Terms, seated: Sequence[Seat]) -> Iterator[PanelWarning]:
+    if names := ", ".join(seat.judge.name for seat in seated if seat.sides):
+        needed = f"The quorum needed judges of an author's family: {names}."
+        if "self_preference" in terms.calibration.report.terms:
+            yield PanelWarning("conflicted_judges", f"{needed} The fit offsets their preference.")
+        else:
+            detail = f"{needed} The labels showed no preference to offset. {_ADD_A_VENDOR}"
+            yield PanelWarning("self_preference_uncorrected", detail)
 
 
 def _conflicts(seated: Sequence[Seat]) -> Iterator[PanelWarning]:

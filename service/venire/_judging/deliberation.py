@@ -5,11 +5,16 @@ from collections.abc import Collection, Mapping
 from msgspec import Struct, structs
 
 from venire._contract.ballots import Ballot, FailureBallot, Order
+from venire._judging.calibrated.cascade import Stop
+from venire._judging.calibrated.proceeding import Proceeding
+from venire._judging.calibrated.ruling import rule_calibrated
+from venire._judging.calibrated.sitting import sitting_for
+from venire._judging.calibrated.terms import Terms
 from venire._judging.case import Case
 from venire._judging.families import families_of
 from venire._judging.panel import Judge
 from venire._judging.ruling import NoQuorum, Ruling, rule, rule_conflicted
-from venire._judging.seating import Seat, fill_seats, seat_of
+from venire._judging.seating import Seat, seat_of
 
 
 class Call(Struct, frozen=True):
@@ -31,20 +36,26 @@ def deliberate(
 ) -> Ask | Ruling | NoQuorum:
     """Say what to do next. Only which ballots are in matters, not when they came.
 
-    Stand-ins are asked beside `stragglers`, and whichever full panel is in first decides.
+    Stand-ins are asked beside `stragglers`, and whichever full panel is in first decides. Not
+    under `max_error`, though: no label certifies a seating that speed chose.
     """
     ranked = _ranked(case, ballots)
     if _is_barred(case, ranked):
         return conclude(case, ballots)
+    step = _cascade(case, ranked, ballots)
+    # A cascade does not wait on a straggler: the rest of the panel is then asked at once.
+    if step and not (isinstance(step, Ask) and any(c.judge in stragglers for c in step.calls)):
+        return step
 
-    failed = {call.judge for call, ballot in ballots.items() if isinstance(ballot, FailureBallot)}
+    failed = _failed(ballots)
     able = [seat for seat in ranked if seat.judge.name not in failed]
-    seated = _fill(case, able)
+    seated = case.fill_seats(able)
     wanted = _missing(case, seated, ballots)
-    if late := {call.judge for call in wanted if call.judge in stragglers}:
+    late = {call.judge for call in wanted if call.judge in stragglers}
+    if late and case.max_error is None:
         # Haste is no reason to seat a conflicted judge.
         others = [s for s in able if s.judge.name not in late and (not s.sides or s in seated)]
-        stand_ins = _fill(case, others)
+        stand_ins = case.fill_seats(others)
         also_wanted = _missing(case, stand_ins, ballots)
         if not also_wanted and len(stand_ins) >= len(seated):
             return conclude(case, ballots)
@@ -58,10 +69,18 @@ def conclude(case: Case, ballots: Ballots) -> Ruling | NoQuorum:
     listed = _in_rank_order(case, ballots)
     if _is_barred(case, ranked):
         return rule_conflicted(case, ranked=ranked, ballots=listed)
-    seated = _fill(case, [seat for seat in ranked if _is_heard(case, seat.judge, ballots)])
+    if isinstance(settled := _cascade(case, ranked, ballots), Ruling):
+        return settled
+    unheard = {seat.judge.name for seat in ranked if not _is_heard(case, seat.judge, ballots)}
+    seated = case.fill_seats([seat for seat in ranked if seat.judge.name not in unheard])
     if len(seated) < case.panel.quorum:
         return NoQuorum(heard=len(seated), quorum=case.panel.quorum, ballots=listed)
-    return rule(case, ranked=ranked, seated=seated, intended=_fill(case, ranked), ballots=listed)
+    if case.terms:
+        proceeding = _proceeding(case, case.terms, ranked, ballots, without=unheard)
+        return rule_calibrated(proceeding, None, ranked=ranked, ballots=listed)
+    return rule(
+        case, ranked=ranked, seated=seated, intended=case.fill_seats(ranked), ballots=listed
+    )
 
 
 def _ranked(case: Case, ballots: Ballots) -> list[Seat]:
@@ -82,14 +101,39 @@ def _seat_as_served(case: Case, judge: Judge, served_models: list[str]) -> Seat:
 
 
 def _is_barred(case: Case, ranked: list[Seat]) -> bool:
-    return not case.allows_conflicts and len(_fill(case, ranked)) < case.panel.quorum
+    return not case.allows_conflicts and len(case.fill_seats(ranked)) < case.panel.quorum
 
 
-def _fill(case: Case, ranked: list[Seat]) -> list[Seat]:
-    panel = case.panel
-    return fill_seats(
-        ranked, seats=panel.seats, quorum=panel.quorum, allows_conflicts=case.allows_conflicts
-    )
+def _failed(ballots: Ballots) -> set[str]:
+    return {call.judge for call, ballot in ballots.items() if isinstance(ballot, FailureBallot)}
+
+
+def _proceeding(
+    case: Case, terms: Terms, ranked: list[Seat], ballots: Ballots, *, without: set[str]
+) -> Proceeding:
+    seated = case.fill_seats([seat for seat in ranked if seat.judge.name not in without])
+    answers = {
+        seat.judge.name: [ballots[call] for call in _calls(case, seat.judge)]
+        for seat in seated
+        if _is_heard(case, seat.judge, ballots)
+    }
+    sitting = sitting_for(case, terms, ranked, without)
+    return Proceeding(case=case, terms=terms, sitting=sitting, seated=seated, answers=answers)
+
+
+def _cascade(case: Case, ranked: list[Seat], ballots: Ballots) -> Ask | Ruling | NoQuorum | None:
+    """Return None where there is no cascade, or no judge left whom it could spare."""
+    if not (case.terms and case.terms.cascades):
+        return None
+    proceeding = _proceeding(case, case.terms, ranked, ballots, without=_failed(ballots))
+    seated = proceeding.seated
+    if len(seated) < case.panel.quorum or len(seated) == len(proceeding.answers):
+        return None
+    step = proceeding.cascade()
+    if isinstance(step, Stop):
+        listed = _in_rank_order(case, ballots)
+        return rule_calibrated(proceeding, step, ranked=ranked, ballots=listed)
+    return Ask(_missing(case, [seat for seat in seated if seat.judge.name in step], ballots))
 
 
 def _calls(case: Case, judge: Judge) -> list[Call]:

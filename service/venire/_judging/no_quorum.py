@@ -6,7 +6,7 @@ from venire._errors import ProblemError
 from venire._judging.ruling import NoQuorum
 
 NEEDS_OPERATOR: frozenset[FailureKind] = frozenset({"unauthorized", "quota", "retired"})
-_ITEMS_FAULT: frozenset[FailureKind] = frozenset({"refused", "too_long"})
+ITEMS_FAULT: frozenset[FailureKind] = frozenset({"refused", "too_long"})
 
 
 def problem_for(
@@ -16,7 +16,7 @@ def problem_for(
     for ballot in fault.ballots:
         if isinstance(ballot, FailureBallot):
             errors.setdefault(ballot.judge, set()).add(ballot.error)
-    may_recover = sum(kinds.isdisjoint(NEEDS_OPERATOR | _ITEMS_FAULT) for kinds in errors.values())
+    may_recover = sum(kinds.isdisjoint(NEEDS_OPERATOR | ITEMS_FAULT) for kinds in errors.values())
     needs_operator = any(kinds & NEEDS_OPERATOR for kinds in errors.values())
     retry_may_help = fault.heard + may_recover >= fault.quorum or (past_deadline and may_recover)
 
@@ -29,6 +29,8 @@ def problem_for(
     else:
         code, advice = "no_quorum", "Try again."
 
+    if fault.uncertified:
+        advice = f"`max_error` is not certified without them. {advice}"
     failures = "; ".join(f"{judge}: {', '.join(sorted(kinds))}" for judge, kinds in errors.items())
     return ProblemError(
         code,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from venire._contract.ballots import Ballot, FailureBallot, VoteBallot
+from venire._contract.ballots import Ballot, FailureBallot, Verdict, VoteBallot
 from venire._contract.evaluation import (
     Abstention,
     ConfidenceSource,
@@ -13,6 +13,7 @@ from venire._contract.evaluation import (
     Usage,
 )
 from venire._judging.abstention import CONFLICTED, abstention_for
+from venire._judging.calibrated.terms import Withdrawal
 from venire._judging.case import Case
 from venire._judging.cautions import warnings_for
 from venire._judging.seating import Seat
@@ -35,6 +36,7 @@ class NoQuorum(Struct, frozen=True, kw_only=True):
     heard: int
     quorum: int
     ballots: list[Ballot]
+    uncertified: bool = False  # enough for the panel's quorum, but not for `max_error`
 
 
 def rule(
@@ -48,8 +50,10 @@ def rule(
     """`intended` is who would have sat, had every judge answered."""
     opinions = [_opinion(seat, ballots) for seat in seated]
     tally = case.item.task.tally(opinions)
-    abstention = abstention_for(case, tally, opinions)
-    evaluation = _evaluation(case, tally, abstention, ranked=ranked, seated=seated, ballots=ballots)
+    abstention = _withheld(case, tally.leaning) or abstention_for(case, tally, opinions)
+    evaluation = evaluation_of(
+        case, tally, abstention, ranked=ranked, seated=seated, ballots=ballots
+    )
     evaluation.warnings.extend(warnings_for(case, seated=seated, intended=intended))
     return Ruling(
         evaluation=evaluation,
@@ -61,8 +65,27 @@ def rule(
 def rule_conflicted(case: Case, *, ranked: Sequence[Seat], ballots: list[Ballot]) -> Ruling:
     unheard = Tally(leaning=None, confidence=0.0, score=None, divided=False)
     return Ruling(
-        evaluation=_evaluation(case, unheard, CONFLICTED, ranked=ranked, seated=(), ballots=ballots)
+        evaluation=evaluation_of(
+            case,
+            unheard,
+            _withheld(case, None) or CONFLICTED,
+            ranked=ranked,
+            seated=(),
+            ballots=ballots,
+        )
     )
+
+
+def not_certified(withdrawal: Withdrawal, *, leaning: Verdict | None) -> Abstention:
+    state = "is stale" if withdrawal.kind == "stale" else "has drifted"
+    detail = f"The calibration {state}. {withdrawal.cause} A new fit restores the guarantee."
+    return Abstention("not_certified", leaning, detail)
+
+
+def _withheld(case: Case, leaning: Verdict | None) -> Abstention | None:
+    if case.withdrawal and case.max_error is not None:
+        return not_certified(case.withdrawal, leaning=leaning)
+    return None
 
 
 def _opinion(seat: Seat, ballots: Sequence[Ballot]) -> Opinion:
@@ -76,7 +99,7 @@ def _opinion(seat: Seat, ballots: Sequence[Ballot]) -> Opinion:
     return Opinion(judge=judge.name, ballots=own, bias=toward_first * judge.self_bias)
 
 
-def _evaluation(
+def evaluation_of(
     case: Case,
     tally: Tally,
     abstention: Abstention | None,

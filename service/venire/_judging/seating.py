@@ -23,10 +23,14 @@ def seat_of(judge: Judge, author_kin: Sequence[frozenset[str]]) -> Seat:
 
 
 def fill_seats(
-    ranked: Sequence[Seat], *, seats: int, quorum: int, allows_conflicts: bool
+    ranked: Sequence[Seat], *, seats: int, quorum: int, allows_conflicts: bool, chosen: bool = False
 ) -> list[Seat]:
-    """Seat impartial judges, and interested ones only as far as the quorum needs them."""
-    seated = _distinct_first([seat for seat in ranked if not seat.sides])[:seats]
+    """Seat impartial judges, and interested ones only as far as the quorum needs them.
+
+    A ranking `chosen` by a fit already tells how far each judge adds to those before it.
+    """
+    impartial = [seat for seat in ranked if not seat.sides]
+    seated = (impartial if chosen else _distinct_first(impartial))[:seats]
     waiting = _distinct_first([seat for seat in ranked if seat.sides]) if allows_conflicts else []
     while len(seated) < quorum and waiting:
         seat = waiting.pop(0)

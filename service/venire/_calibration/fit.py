@@ -1,0 +1,142 @@
+"""From labelled cases and their ballots to a version of a calibration."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from venire._calibration.benches import attendances, bench_of, try_bench, usual_recusals
+from venire._calibration.evidence import (
+    Evidence,
+    LabelledCase,
+    gather,
+    served_families,
+    served_models,
+)
+from venire._calibration.report import report_on
+from venire._calibration.seats import seating
+from venire._calibration.training import FOLDS, Training
+from venire._contract.calibration import Calibration, FittedJudge, Scope
+from venire._errors import ProblemError
+from venire._judging.calibrated.measures import materials_of
+from venire._judging.calibrated.scope import prompt_fingerprint, settled
+from venire._judging.calibrated.signals import SIDES
+from venire._judging.case import Case, usual_confidence
+from venire._judging.panel import Panel
+from venire._judging.tasks.score import Scoring
+
+MIN_LABELS = 20
+_MIN_GROUPS = 2 * FOLDS
+_MIN_OF_A_CLASS = 2
+
+
+def fit(
+    cases: Sequence[LabelledCase],
+    *,
+    name: str,
+    version: int,
+    scope: Scope,
+    panel: Panel,
+    fingerprints: Mapping[str, str],
+    call_costs_usd: Mapping[str, float | None] | None = None,
+) -> Calibration:
+    """Raise `ProblemError` where the labels cannot support a fit.
+
+    The same labels give the same version, in whichever order they come. `call_costs_usd` is what
+    one call to each judge costs on average; it orders the cascade and prices a verdict.
+    """
+    scope = settled(scope)
+    if len(cases) < MIN_LABELS:
+        raise _refusal(f"A fit needs at least {MIN_LABELS} labels, and there are {len(cases)}.")
+    if not all(_is_within(labelled.case, scope) for labelled in cases):
+        raise _refusal("Some labels were judged outside the calibration's scope.")
+    cases = sorted(cases, key=_identity)
+    evidence = gather(cases, panel)
+    _check(evidence)
+
+    training = Training(evidence, scope)
+    trials = [try_bench(training, attendance) for attendance in attendances(training)]
+    benches = [bench_of(training, trial) for trial in trials]
+    served = served_models(cases)
+    learned = served_families(panel, served)
+    weighs_familiarity = "familiarity" in training.recipes[training.served].terms
+    judges = [
+        FittedJudge(
+            name=judge.name,
+            model=judge.model,
+            fingerprint=fingerprints[judge.name],
+            families=sorted(judge.families),
+            served_families=learned[judge.name],
+            erratic=index in training.erratic,
+            call_cost_usd=(call_costs_usd or {}).get(judge.name),
+            familiarity=training.spans.familiarity[index] if weighs_familiarity else None,
+        )
+        for index, judge in enumerate(panel.pool)
+    ]
+    certifying = [c for c in cases if c.sampling == "random"] or cases
+    seated = training.seated(training.usual, training.served)
+    min_confidence = max(usual_confidence(labelled.case.item) for labelled in cases)
+    return Calibration(
+        format=1,
+        name=name,
+        version=version,
+        scope=scope,
+        prompt=prompt_fingerprint(scope),
+        judges=[judges[index] for index in training.ranking or range(len(judges))],
+        seats=panel.seats,
+        quorum=panel.quorum,
+        materials=sorted(map(list, {tuple(materials_of(c.case.item)) for c in certifying})),
+        recusals=usual_recusals(training),
+        seats_conflicted=bool((seated & (evidence.sides > 0)).any()),
+        measures=training.spans.measures,
+        votes=training.spans.votes,
+        benches=benches,
+        report=report_on(
+            training, trials[0], benches[0], judges, served=served, min_confidence=min_confidence
+        ),
+    )
+
+
+def _is_within(case: Case, scope: Scope) -> bool:
+    task = case.item.task
+    measure = ((task.low, task.high), task.tolerance) if isinstance(task, Scoring) else (None, None)
+    return (
+        case.task_name == scope.task
+        and scope.criteria in (None, case.item.criteria)
+        and measure == (scope.scale, scope.tolerance)
+    )
+
+
+def _identity(labelled: LabelledCase) -> tuple[object, ...]:
+    case = labelled.case
+    return case.item.digest, case.authors, labelled.group or "", str(labelled.label)
+
+
+def _check(evidence: Evidence) -> None:
+    everyone = tuple(range(len(evidence.names)))
+    seated = seating(evidence, everyone, absent=frozenset(), recusing=True)
+    judged = evidence.take(evidence.heard(seated))
+    if len(judged) < MIN_LABELS:
+        raise _refusal(
+            f"A fit needs at least {MIN_LABELS} judged labels. On {len(evidence) - len(judged)} "
+            f"of the {len(evidence)}, too few judges answered or none could tell."
+        )
+    if (groups := len(np.unique(judged.groups))) < _MIN_GROUPS:
+        raise _refusal(
+            f"A fit needs labels from at least {_MIN_GROUPS} groups or distinct items, and these "
+            f"come from {groups}. Labels that share a `group` cannot check each other."
+        )
+    if evidence.scoring:
+        if np.ptp(judged.labels) == 0:
+            raise _refusal("Every label gives the same score. Add some better or worse items.")
+        return
+    for side, sign in zip(SIDES[evidence.task], (1, -1), strict=True):
+        if (count := int((judged.labels == sign).sum())) < _MIN_OF_A_CLASS:
+            mend = "Swap the candidates of some" if evidence.task == "compare" else "Add some"
+            raise _refusal(
+                f"A fit needs labels of both classes, at least {_MIN_OF_A_CLASS} of each, and "
+                f"{count} of these say `{side}`. {mend}."
+            )
+
+
+def _refusal(detail: str) -> ProblemError:
+    return ProblemError("invalid_request", detail, field="labels")

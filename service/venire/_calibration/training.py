@@ -1,0 +1,196 @@
+"""Chooses seats, shrinkage and terms, and fits weights, without seeing the labels held out.
+
+Every choice is made again for each held-out fold. Had one choice seen all the labels, the folds
+would flatter it, and the guarantee with it.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from math import log
+
+import numpy as np
+
+from venire._calibration.evidence import Evidence
+from venire._calibration.features import Features, Recipe, spans_of
+from venire._calibration.forecasts import Forecasts, Model, are_right, clues, logits
+from venire._calibration.regression import chances, fit_linear, fit_sides
+from venire._calibration.seats import Ranking, best_first, erratic_judges, seating
+from venire._contract.calibration import Scope
+from venire._reports.intervals import Floats, Indexes, Mask
+
+FOLDS = 5
+LeftOut = frozenset[int]
+
+_RIDGE = 4.0  # the prior that judges' weights differ by about half a unit of log-odds
+_SCORE_RIDGE = 32.0  # a score's votes are standardised, and its weights small
+_RIDGE_STEP = 8.0
+# In held-out log-likelihood, about a likelihood-ratio test at 95%. Smaller gains are mostly noise.
+_WORTH_A_CHANGE = 2.0
+_NEARNESS_PENALTY = np.diag([0.01, 0.02, 0.02, 1.0])
+
+
+@dataclass(frozen=True)
+class Attendance:
+    absent: frozenset[int] = frozenset()
+    recusing: bool = False
+
+
+@dataclass
+class _Design:
+    """The regression for one seating, with the fits made of it so far."""
+
+    matrix: Floats
+    heard: Mask
+    fits: dict[Recipe, dict[LeftOut, Floats]] = field(default_factory=dict)
+
+
+class Training:
+    def __init__(self, evidence: Evidence, scope: Scope, *, certifying: bool = True) -> None:
+        self.evidence, self.scope = evidence, scope
+        self.folds = _folds(evidence, split=scope.method == "split")
+        held_out = [FOLDS - 1] if scope.method == "split" else range(FOLDS)
+        self.served: LeftOut = frozenset(held_out if scope.method == "split" else ())
+        self._tested = [frozenset({fold}) for fold in held_out] if certifying else []
+        self.held_out: Mask = evidence.random & np.isin(self.folds, held_out)
+        training = evidence.take(self._kept(self.served))
+        self.spans = spans_of(training)
+        self.features = Features(evidence, self.spans)
+        self.ties = not evidence.scoring and bool((training.labels == 0).any())
+        self.erratic = erratic_judges(training)
+        self.usual = Attendance(recusing=bool(evidence.sides.any()))
+        self._rankings = {out: self._rank(out) for out in (self.served, *self._tested)}
+        self._seatings: dict[tuple[Ranking, Attendance], Mask] = {}
+        self._designs: dict[bytes, _Design] = {}
+
+    @property
+    def ranking(self) -> Ranking:
+        return self._rankings[self.served]
+
+    @cached_property
+    def recipes(self) -> dict[LeftOut, Recipe]:
+        return {left_out: self._choose(left_out) for left_out in self._rankings}
+
+    def seated(self, attendance: Attendance, left_out: LeftOut) -> Mask:
+        ranking = self._rankings[left_out]
+        if (ranking, attendance) not in self._seatings:
+            self._seatings[ranking, attendance] = seating(
+                self.evidence, ranking, absent=attendance.absent, recusing=attendance.recusing
+            )
+        return self._seatings[ranking, attendance]
+
+    def models(self, attendance: Attendance) -> dict[LeftOut, Model]:
+        """Return the model to serve, and one for each held-out fold."""
+        recipes = self.recipes
+        designs = {left_out: self._design(attendance, left_out) for left_out in recipes}
+        models = {}
+        for left_out, design in designs.items():
+            recipe = recipes[left_out]
+            alike = [out for out in recipes if designs[out] is design and recipes[out] == recipe]
+            coefficients = self._fit(design, recipe, alike)[left_out]
+            nearness = self._nearness(attendance, left_out) if self.evidence.scoring else None
+            models[left_out] = Model(coefficients, self.ties, nearness)
+        self._designs.clear()  # they are large, and no other attendance shares them
+        return models
+
+    def forecasts(self, models: dict[LeftOut, Model], attendance: Attendance) -> Forecasts:
+        """Forecast each held-out label, by the model that never saw it."""
+        columns = np.full((len(Forecasts._fields), len(self.evidence)), np.nan)
+        for left_out in self._tested:
+            rows = np.flatnonzero(~self._kept(left_out))
+            seated = self.seated(attendance, left_out)
+            columns[:, rows] = models[left_out].forecast(self.features, seated, rows)
+        return Forecasts(*columns[:, self.held_out])
+
+    def _kept(self, left_out: LeftOut) -> Mask:
+        return np.array([fold not in left_out for fold in range(FOLDS)])[self.folds]
+
+    def _rank(self, left_out: LeftOut) -> Ranking:
+        if self.scope.seating == "rotating":
+            return None
+        return best_first(self.evidence, self._kept(left_out))
+
+    def _design(self, attendance: Attendance, left_out: LeftOut) -> _Design:
+        seated = self.seated(attendance, left_out)
+        if (key := seated.tobytes()) not in self._designs:
+            self._designs[key] = _Design(self.features.design(seated), self.evidence.heard(seated))
+        return self._designs[key]
+
+    def _choose(self, left_out: LeftOut) -> Recipe:
+        design = self._design(self.usual, left_out)
+        usual = _SCORE_RIDGE if self.evidence.scoring else _RIDGE
+        best = Recipe(usual, ())
+        loss = self._loss(design, best, left_out)
+
+        def consider(recipe: Recipe) -> None:
+            nonlocal best, loss
+            if (lower := self._loss(design, recipe, left_out)) < loss - _WORTH_A_CHANGE:
+                best, loss = recipe, lower
+
+        consider(Recipe(usual / _RIDGE_STEP, ()))
+        consider(Recipe(usual * _RIDGE_STEP, ()))
+        for term in self.features.terms_on_offer(design.matrix):
+            consider(Recipe(best.ridge, (*best.terms, term)))
+        return best
+
+    def _loss(self, design: _Design, recipe: Recipe, left_out: LeftOut) -> float:
+        """Return the negative log-likelihood, cross-validated within the folds that are kept."""
+        rows, lead, tie = self._cross_validate(design, recipe, left_out)
+        labels = self.evidence.labels[rows]
+        if self.evidence.scoring:
+            misses = np.square(np.clip(lead, 0, 1) - labels).sum()
+            return len(rows) / 2 * log(misses + 1e-12)
+        first, second, tied = chances(lead, tie)
+        given = np.where(labels > 0, first, np.where(labels < 0, second, tied))
+        return -float(np.log(np.maximum(given, 1e-12)).sum())
+
+    def _cross_validate(
+        self, design: _Design, recipe: Recipe, left_out: LeftOut
+    ) -> tuple[Indexes, Floats, Floats | None]:
+        # The other outer folds will mostly want the same recipe, so all are fitted in one batch.
+        wanted = [out | {fold} for out in self._rankings for fold in range(FOLDS)]
+        fits = self._fit(design, recipe, wanted)
+        stack = np.array([fits[left_out | {fold}] for fold in range(FOLDS)])
+        lead, tie = logits(self.features, design.matrix, stack, ties=self.ties)
+        rows = np.flatnonzero(self._kept(left_out) & design.heard)
+        own_fold = self.folds[rows], rows
+        return rows, lead[own_fold], None if tie is None else tie[own_fold]
+
+    def _fit(
+        self, design: _Design, recipe: Recipe, wanted: Iterable[LeftOut]
+    ) -> dict[LeftOut, Floats]:
+        fits = design.fits.setdefault(recipe, {})
+        if missing := [left_out for left_out in dict.fromkeys(wanted) if left_out not in fits]:
+            features, labels = self.features, self.evidence.labels
+            columns = features.columns(recipe, design.matrix, ties=self.ties)
+            matrix, penalty = design.matrix[:, columns], features.penalty(recipe, columns)
+            subsets = np.array([self._kept(out) & design.heard for out in missing], np.float64)
+            if self.evidence.scoring:
+                fitted = fit_linear(matrix, labels, subsets, penalty)
+            else:
+                is_tie = features.is_tie[columns]
+                fitted = fit_sides(matrix, labels, subsets, penalty, is_tie=is_tie)
+            fits.update(zip(missing, features.in_full(fitted, columns), strict=True))
+        return fits
+
+    def _nearness(self, attendance: Attendance, left_out: LeftOut) -> Floats:
+        """Learn when a score is within tolerance, from scores that never saw their own labels."""
+        design = self._design(attendance, left_out)
+        rows, lead, _ = self._cross_validate(design, self.recipes[left_out], left_out)
+        evidence, shares = self.evidence.take(rows), np.clip(lead, 0, 1)
+        voters = evidence.voted & self.seated(attendance, left_out)[rows]
+        signs = np.where(are_right(evidence, shares), 1.0, -1.0)
+        matrix = clues(shares, evidence.signals, voters)
+        return np.array(fit_sides(matrix, signs, np.ones((1, len(rows))), _NEARNESS_PENALTY)[0])
+
+
+def _folds(evidence: Evidence, *, split: bool) -> Indexes:
+    """Deal whole groups out. A split holds out the last fold: half of those that can certify."""
+    _, group = np.unique(evidence.groups, return_inverse=True)
+    certifies = np.bincount(group, evidence.random) > 0
+    shuffled = np.random.default_rng(0).permutation(len(certifies))
+    turn = np.argsort(shuffled[np.argsort(~certifies[shuffled], kind="stable")])
+    if not split:
+        return turn[group] % FOLDS
+    is_held_out = turn < certifies.sum() // 2
+    return np.where(is_held_out, FOLDS - 1, turn % (FOLDS - 1))[group]

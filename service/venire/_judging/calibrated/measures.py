@@ -1,0 +1,32 @@
+"""What can be measured of an item without a judge."""
+
+import re
+from collections.abc import Sequence
+from math import log1p
+
+from venire._judging.item import Item
+
+_MARKUP = (
+    re.compile(r"\n {0,3}#{1,6}[ \t]"),
+    re.compile(r"\n[ \t]*(?:[-*+•]|\d{1,3}[.)])[ \t]"),
+    re.compile(r"\*\*[^*\n]+\*\*"),
+)
+
+
+def measures_of(item: Item) -> tuple[float, ...]:
+    """Return the logs of length, and of the counts of headings, list items and bold spans."""
+    texts = ["".join(f"\n{turn.text}" for turn in output) for output in item.outputs]
+    # Characters, since a count of words would make any Chinese or Thai paragraph one word long.
+    lengths = [len(text) - text.count(" ") - text.count("\n") for text in texts]
+    marks = [[len(markup.findall(text)) for text in texts] for markup in _MARKUP]
+    return tuple(contrast([log1p(count) for count in counts]) for counts in (lengths, *marks))
+
+
+def materials_of(item: Item) -> list[str]:
+    """Name what the judges have to go on. They judge differently with a reference than without."""
+    return [name for name in ("reference", "context", "persona") if getattr(item, name)]
+
+
+def contrast(values: Sequence[float]) -> float:
+    """Return one candidate's value, or the first's less the second's."""
+    return float(values[0] - sum(values[1:]))

@@ -1,0 +1,111 @@
+"""Whether a calibration applies: to a request, and to the panel as it is today."""
+
+import hashlib
+from collections.abc import Mapping
+from functools import lru_cache
+
+import msgspec
+from msgspec import structs
+
+from venire._contract.calibration import Calibration, Scope
+from venire._contract.request import Candidate, EvaluationRequest
+from venire._errors import ProblemError
+from venire._judging.item import item_of
+from venire._judging.panel import Panel
+from venire._judging.prompts import brief_prompt_for, prompt_for
+from venire._judging.tasks import task_of
+from venire._judging.tasks.score import Scoring
+
+
+@lru_cache(maxsize=256)
+def settled(scope: Scope) -> Scope:
+    """Spell out the defaults, so that equal scopes compare equal. Refuse an unusable one."""
+    task = task_of(_probe(scope, candidates=1))
+    scope = structs.replace(scope, criteria=(scope.criteria or "").strip() or None)
+    if isinstance(task, Scoring):
+        return structs.replace(scope, scale=(task.low, task.high), tolerance=task.tolerance)
+    return scope
+
+
+def within_scope(request: EvaluationRequest, scope: Scope) -> EvaluationRequest:
+    """Fill in the scope fields that the request omits. Refuse it where any other differs."""
+    scope = settled(scope)
+    given = {
+        "task": request.task or None,
+        "panel": request.panel or None,
+        "criteria": (request.criteria or "").strip() or None,
+        "scale": request.scale and tuple(request.scale),
+        "tolerance": request.tolerance,
+    }
+    fitted = {field: getattr(scope, field) for field in given}
+    for field, value in given.items():
+        if value is not None and value != fitted[field]:
+            detail = (
+                f"`{field}` is outside the calibration's scope, which has "
+                f"{_shown(field, fitted[field])}. Leave it out, or name another calibration."
+            )
+            raise ProblemError("invalid_request", detail, field=field)
+    return structs.replace(request, **fitted)
+
+
+def prompt_fingerprint(scope: Scope) -> str:
+    """Digest the prompts for sample items, so that any change in their wording shows."""
+    bare = _probe(scope, candidates=task_of(_probe(scope, candidates=1)).candidates)
+    extras: tuple[dict[str, str], ...] = (
+        {},
+        {"persona": "p"},
+        {"input": "i", "reference": "r", "context": "c"},
+    )
+    items = [item_of(structs.replace(bare, **extra)) for extra in extras]
+    prompts = [
+        write(item, item.task.orders[0])
+        for item in items
+        for write in (prompt_for, brief_prompt_for)
+    ]
+    asked = [(prompt.system, prompt.user, prompt.schema, prompt.choices) for prompt in prompts]
+    return hashlib.sha256(msgspec.json.encode(asked)).hexdigest()[:32]
+
+
+def staleness(
+    calibration: Calibration, panel: Panel | None, fingerprints: Mapping[str, str]
+) -> str | None:
+    """Say why the version no longer describes the panel, or return None if it still does.
+
+    Leave a retired judge out of `fingerprints`. A judge new to the pool waits for the next fit.
+    """
+    if panel is None:
+        return f"The panel `{calibration.scope.panel}` is no longer configured."
+    pool = {judge.name: judge for judge in panel.pool}
+    causes = []
+    for fitted in calibration.judges:
+        judge = pool.get(fitted.name)
+        if judge is None or fitted.name not in fingerprints:
+            causes.append(f"The judge `{fitted.name}` is retired or no longer on the panel.")
+        elif judge.model != fitted.model:
+            causes.append(f"The judge `{fitted.name}` was {fitted.model}, and is {judge.model}.")
+        elif fingerprints[fitted.name] != fitted.fingerprint:
+            causes.append(f"The judge `{fitted.name}` has another endpoint or other parameters.")
+        elif judge.families != frozenset(fitted.families):
+            causes.append(f"The judge `{fitted.name}` has another `family`.")
+    if (panel.seats, panel.quorum) != (calibration.seats, calibration.quorum):
+        causes.append("The panel's `seats` or `quorum` has changed.")
+    if prompt_fingerprint(calibration.scope) != calibration.prompt:
+        causes.append("The prompt that judges are given has changed.")
+    return " ".join(causes) or None
+
+
+def _probe(scope: Scope, *, candidates: int) -> EvaluationRequest:
+    return EvaluationRequest(
+        task=scope.task,
+        criteria=scope.criteria,
+        scale=scope.scale,
+        tolerance=scope.tolerance,
+        candidates=[Candidate(f"output {number}") for number in range(candidates)],
+    )
+
+
+def _shown(field: str, value: object) -> str:
+    if value is None:
+        return "none"
+    # Criteria are the caller's text, which stays out of errors.
+    return "other criteria" if field == "criteria" else msgspec.json.encode(value).decode()

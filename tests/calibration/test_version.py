@@ -1,0 +1,97 @@
+import subprocess
+import sys
+
+import msgspec
+import pytest
+from msgspec import structs
+
+from venire._contract.calibration import Calibration, Scope
+from venire._contract.request import EvaluationRequest
+from venire._errors import ProblemError
+from venire._judging import prompts
+from venire._judging.calibrated.scope import staleness, within_scope
+
+SCOPE = Scope(task="score", panel="strong", criteria="A secret standard.", scale=(0, 10))
+
+
+def request(**fields):
+    body = {"candidates": [{"output": "51"}], "calibration": "trial", **fields}
+    return msgspec.convert(body, EvaluationRequest)
+
+
+@pytest.mark.parametrize("fitted", ["checks", "pairs", "scores"])
+def test_a_version_survives_export_and_holds_no_item(fitted, request):
+    calibration = request.getfixturevalue(fitted)[1]
+    exported = msgspec.json.encode(calibration)
+    assert msgspec.json.decode(exported, type=Calibration) == calibration
+    assert b"question" not in exported
+
+
+@pytest.mark.parametrize(
+    ("damage", "fault"),
+    [
+        (lambda v: v.update(format=2), "format"),
+        (lambda v: v.update(seats=9), "`seats`"),
+        (lambda v: v["scope"].update(task="score"), "another task"),
+        (lambda v: v["benches"].reverse(), "first of `benches`"),
+        (lambda v: v["benches"][0]["ladder"].reverse(), "out of order"),
+        (lambda v: v["benches"][0]["ladder"][-1].update(bound=0), "below its own error"),
+        (lambda v: v["benches"][0]["weights"]["judges"].pop("gpt"), "exactly the `judges`"),
+        (lambda v: v["benches"][0]["weights"].update(intercept=float("nan")), "intercept"),
+        (lambda v: v["report"]["judges"].pop("gpt"), "`report`"),
+    ],
+)
+def test_a_damaged_version_is_refused(checks, damage, fault):
+    version = msgspec.json.decode(msgspec.json.encode(checks[1]))
+    damage(version)
+    with pytest.raises(msgspec.ValidationError, match=fault):
+        msgspec.convert(version, Calibration)
+
+
+def test_a_calibration_supplies_what_the_request_omits():
+    filled = within_scope(request(), SCOPE)
+    assert (filled.task, filled.panel, filled.criteria) == ("score", "strong", SCOPE.criteria)
+    assert (filled.scale, filled.tolerance) == ((0, 10), 2.5)
+    assert within_scope(request(task="score", scale=[0, 10], tolerance=2.5), SCOPE) == filled
+
+
+@pytest.mark.parametrize(
+    ("field", "value"),
+    [
+        ("task", "check"),
+        ("panel", "default"),
+        ("criteria", "x"),
+        ("scale", [1, 5]),
+        ("tolerance", 0),
+    ],
+)
+def test_a_request_outside_the_scope_is_refused_with_the_difference_named(field, value):
+    with pytest.raises(ProblemError) as refusal:
+        within_scope(request(**{field: value}), SCOPE)
+    assert refusal.value.problem.field == field
+    assert "secret" not in refusal.value.problem.detail
+
+
+def test_without_a_calibration_the_task_is_still_required():
+    with pytest.raises(msgspec.ValidationError, match="missing required field `task`"):
+        request(calibration=None)
+    assert request(calibration=None, task="check").panel == "default"
+
+
+def test_staleness_names_its_cause(checks, monkeypatch):
+    world, calibration = checks
+    panel, prints = world.panel, world.fingerprints
+    assert staleness(calibration, panel, prints) is None
+    assert "`gpt` has another" in staleness(calibration, panel, prints | {"gpt": "other"})
+    assert "`gpt` is retired" in staleness(
+        calibration, structs.replace(panel, pool=panel.pool[1:]), prints
+    )
+    assert "`seats`" in staleness(calibration, structs.replace(panel, seats=3), prints)
+    assert "no longer configured" in staleness(calibration, None, prints)
+    monkeypatch.setattr(prompts, "_GROUND_RULES", "Be fair.")
+    assert "prompt" in staleness(calibration, panel, prints)
+
+
+def test_serving_loads_no_numpy():
+    code = "import sys, venire._judging.deliberation; sys.exit('numpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
