@@ -1,0 +1,34 @@
+"""A trial: one form of one item, to be put to every judge of the pool."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from venire._contract.audit import AuditPart
+from venire._contract.ballots import Verdict
+from venire._contract.batch import Sampling
+from venire._contract.request import EvaluationRequest
+from venire._judging.deliberation import Call
+from venire._judging.panel import Panel
+from venire._judging.tasks import task_of
+
+
+class Trial(Struct, frozen=True, kw_only=True):
+    """A repeat's `request.cache` is `off`: it must share no ballot, stored or in flight."""
+
+    version: Literal[1] = 1
+    line: int  # with `part` and `number`, unique in an audit
+    part: AuditPart
+    number: int = 0  # which repeat or persona; for a probe or recognition, which candidate
+    request: EvaluationRequest
+    custom_id: str | None
+    group: str
+    ranking: tuple[str, ...]  # the original's, so that a probe does not also change the seating
+    label: Verdict | None = None  # on the original alone: a perturbed item certifies nothing
+    sampling: Sampling = "random"
+    model_labelled: bool = False
+
+    def calls(self, panel: Panel) -> list[Call]:
+        """Every judge, recused or not, in every order."""
+        orders = task_of(self.request).orders
+        return [Call(judge.name, order) for judge in panel.pool for order in orders]
