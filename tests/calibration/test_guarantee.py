@@ -151,6 +151,13 @@ def test_a_seating_that_the_fit_did_not_cover_is_never_certified():
     assert "unlike_labels" in {w.code for w in world.hear(sample, calibration, down=down).warnings}
 
 
+def test_a_judge_that_was_down_for_the_fit_does_not_sit_once_it_is_back():
+    calibration = World(failures={"qwen": 0.98}).fit(150)
+    evaluation = World().hear(clear_case(World()), calibration, max_error=0.2)
+    assert evaluation.guarantee
+    assert {ballot.judge for ballot in evaluation.ballots} == {"gpt", "claude", "llama"}
+
+
 def test_a_recusal_that_the_labels_never_met_is_certified_as_an_absence(checks):
     world, calibration = checks
     sample = clear_case(world)

@@ -24,6 +24,9 @@ from venire._reports.intervals import Floats, Indexes, Mask, number_groups
 
 VOTE, CONVICTION, PRESENCE, OWN, FAMILY, FAMILIARITY, TIE = range(len(Signals._fields))
 
+_MIN_ANSWERS = 10
+_MIN_ANSWERED = 0.1  # of the labels
+
 
 class LabelledCase(Struct, frozen=True, kw_only=True):
     """A label, with the whole pool's ballots. A judge that lacks one counts as failed.
@@ -43,6 +46,7 @@ class Evidence:
     task: str
     scoring: Scoring | None
     panel: Panel  # its pool gives the order of the judges' axis
+    untried: frozenset[int]  # judges that answered too seldom to be weighed, and so never sit
     labels: Floats  # 1 for the first side, -1 for the second, 0 for a tie; or a share of the scale
     groups: Indexes
     random: Mask
@@ -100,11 +104,13 @@ def gather(cases: Sequence[LabelledCase], panel: Panel) -> Evidence:
     panel = structs.replace(panel, pool=tuple(as_served(j, learned[j.name]) for j in panel.pool))
     column = {judge.name: index for index, judge in enumerate(panel.pool)}
     cells = np.array([_cells(labelled, panel) for labelled in cases], dtype=np.float64)
-    first = cases[0].case
+    first, failed = cases[0].case, cells[:, :, -2] > 0
+    is_tried = (~failed).sum(axis=0) >= max(_MIN_ANSWERS, _MIN_ANSWERED * len(cases))
     return Evidence(
         task=first.task_name,
         scoring=first.item.task if isinstance(first.item.task, Scoring) else None,
         panel=panel,
+        untried=frozenset(np.flatnonzero(~is_tried).tolist()),
         labels=np.array([_label(labelled) for labelled in cases]),
         # Copies of one item would leak across folds, just as a group's rows would.
         groups=number_groups(c.case.item.digest if c.group is None else c.group for c in cases),
@@ -113,8 +119,8 @@ def gather(cases: Sequence[LabelledCase], panel: Panel) -> Evidence:
         signals=cells[:, :, :-4].copy(),
         familiarity=cells[:, :, -4].copy(),
         stated=cells[:, :, -3].copy(),
-        failed=cells[:, :, -2] > 0,
-        sides=cells[:, :, -1].astype(np.intp),
+        failed=failed,
+        sides=cells[:, :, -1].astype(np.intp) * is_tried,
         rotation=np.array([[column[j.name] for j in c.case.ranking] for c in cases], np.intp),
     )
 

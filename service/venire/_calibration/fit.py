@@ -66,6 +66,7 @@ def fit(
             fingerprint=fingerprints[judge.name],
             families=sorted(judge.families),
             served_families=learned[judge.name],
+            sits=index not in evidence.untried,
             erratic=index in training.erratic,
             call_cost_usd=(call_costs_usd or {}).get(judge.name),
             familiarity=training.spans.familiarity[index] if weighs_familiarity else None,

@@ -22,7 +22,7 @@ def seating(
     """Return rows by judges. A row is empty where there is no quorum."""
     panel = evidence.panel
     able = ~evidence.failed
-    able[:, list(absent)] = False
+    able[:, list(absent | evidence.untried)] = False
     sides = evidence.sides if recusing else np.zeros_like(evidence.sides)
     seated: Mask = able & (sides == 0)
     is_short = seated.sum(axis=1) < panel.quorum

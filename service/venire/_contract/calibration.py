@@ -231,6 +231,7 @@ class FittedJudge(_Record, frozen=True, kw_only=True):
     fingerprint: str
     families: list[str]
     served_families: Annotated[list[str], Meta(description="Those that its replies gave away.")]
+    sits: Annotated[bool, Meta(description="False if it answered too few labels to be weighed.")]
     erratic: Annotated[bool, Meta(description="So often absent that every bench allows for it.")]
     call_cost_usd: Size | None
     familiarity: Annotated[Span | None, Meta(description="Null where it is not used.")]
@@ -264,6 +265,7 @@ class Calibration(_Record, frozen=True, kw_only=True):
         _require(len(names) == len(self.judges), "`judges` names a judge twice")
         _require(set(self.report.judges) == names, "`report` must cover exactly the `judges`")
         _require(self.quorum <= self.seats <= len(names), "`seats` or `quorum` is too large")
+        _require(sum(j.sits for j in self.judges) >= self.quorum, "too few of `judges` sit")
         _require(not self.benches[0].absent, "the first of `benches` must have no judge absent")
         for bench in self.benches:
             _check_bench(bench, names, is_score=self.scope.task == "score")

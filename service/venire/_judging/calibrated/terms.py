@@ -44,10 +44,10 @@ def terms_for(item: Item, calibration: Calibration) -> Terms:
 
 
 def fitted_panel(panel: Panel, calibration: Calibration) -> Panel:
-    """Keep the judges that the fit knew, in its order and with the families that it learned."""
+    """Keep the judges that the fit weighed, in its order and with the families that it learned."""
     pool = {judge.name: judge for judge in panel.pool}
-    judges = tuple(as_served(pool[j.name], j.served_families) for j in calibration.judges)
-    return structs.replace(panel, pool=judges)
+    judges = (as_served(pool[j.name], j.served_families) for j in calibration.judges if j.sits)
+    return structs.replace(panel, pool=tuple(judges))
 
 
 def as_served(judge: Judge, served_families: list[str]) -> Judge:
