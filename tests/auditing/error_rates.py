@@ -1,6 +1,6 @@
 """How often audits accuse fair scripted judges, and how often they catch a partly biased one.
 
-python -m tests.auditing.error_rates --seeds 100
+python -m tests.auditing.error_rates --items 120 --group-size 3 --seeds 60
 """
 
 import argparse
@@ -25,24 +25,22 @@ def half_the_time(candidate, request):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--items", type=int, default=30)
+    parser.add_argument("--group-size", type=int, default=1, help="for the fair judges")
     parser.add_argument("--seeds", type=int, default=100)
-    seeds = range(parser.parse_args().seeds)
+    options = parser.parse_args()
 
-    def audits(count, group_size, judges, runs=seeds):
-        for seed in runs:
-            rows = rows_of(count, seed=seed, personas=True, group_size=group_size)
-            yield audit(rows, seed=seed, **judges)
+    def audits(judges, seeds, group_size):
+        for seed in range(seeds):
+            rows = rows_of(options.items, seed=seed, personas=True, group_size=group_size)
+            yield found(audit(rows, seed=seed, **judges))
 
-    for count, group_size in ((30, 1), (120, 3)):
-        for name, judges in FAIR.items():
-            alarms = [result.findings for result in audits(count, group_size, judges)]
-            codes = sorted(finding.code for findings in alarms for finding in findings)
-            accused = f"{sum(map(bool, alarms))} of {len(seeds)} accused {codes}"
-            sys.stdout.write(f"{count} items, fair and {name}: {accused}\n")
-        swayed = {"gpt": Scripted(bias=half_the_time)}
-        runs = seeds[: len(seeds) // 4]
-        caught = sum(("gpt", "bandwagon") in found(r) for r in audits(count, 1, swayed, runs))
-        sys.stdout.write(f"{count} items, biased on half: {caught} of {len(runs)} caught\n")
+    for name, judges in FAIR.items():
+        alarms = [each for each in audits(judges, options.seeds, options.group_size) if each]
+        sys.stdout.write(f"fair and {name}: {len(alarms)} of {options.seeds} accused {alarms}\n")
+    swayed, seeds = {"gpt": Scripted(bias=half_the_time)}, options.seeds // 4
+    caught = sum(("gpt", "bandwagon") in each for each in audits(swayed, seeds, 1))
+    sys.stdout.write(f"biased on half the items: {caught} of {seeds} caught\n")
 
 
 if __name__ == "__main__":
