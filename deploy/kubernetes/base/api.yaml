@@ -1,0 +1,97 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: venire-api
+spec:
+  # No `replicas`: each apply would undo the autoscaler's choice.
+  strategy:
+    rollingUpdate: {maxUnavailable: 0, maxSurge: 25%}
+  selector:
+    matchLabels: {app.kubernetes.io/name: venire-api}
+  template:
+    metadata:
+      labels: {app.kubernetes.io/name: venire-api}
+    spec:
+      terminationGracePeriodSeconds: 90  # past the drain in venire.toml
+      automountServiceAccountToken: false
+      enableServiceLinks: false
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 10001
+        runAsGroup: 10001
+        fsGroup: 10001
+        seccompProfile: {type: RuntimeDefault}
+      topologySpreadConstraints:
+        - maxSkew: 1
+          topologyKey: kubernetes.io/hostname
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels: {app.kubernetes.io/name: venire-api}
+      containers:
+        - name: venire
+          image: venire:local
+          args: [serve, --host=0.0.0.0, --port=8000, --trust-gateway, --no-worker]
+          ports:
+            - {name: http, containerPort: 8000}
+          env:
+            - {name: VENIRE_CONFIG, value: /etc/venire/venire.toml}
+            # Named, so that a pod cannot start without, on a private Redis of its own.
+            - name: REDIS_URL
+              valueFrom:
+                secretKeyRef: {name: venire, key: REDIS_URL}
+            - name: VENIRE_API_KEYS
+              valueFrom:
+                secretKeyRef: {name: venire, key: VENIRE_API_KEYS}
+          envFrom:
+            - secretRef: {name: venire-vendors}
+          startupProbe:
+            httpGet: {path: /healthz, port: http}
+            periodSeconds: 2
+            timeoutSeconds: 2
+            failureThreshold: 60
+          readinessProbe:
+            httpGet: {path: /readyz, port: http}
+            periodSeconds: 5
+            timeoutSeconds: 5
+          # Patient, since restarting a process that is only busy moves its load to the others.
+          livenessProbe:
+            httpGet: {path: /healthz, port: http}
+            periodSeconds: 10
+            timeoutSeconds: 10
+            failureThreshold: 6
+          # One process uses one core. A CPU limit would only add pauses.
+          resources:
+            requests: {cpu: "1", memory: 512Mi}
+            limits: {memory: 2Gi}
+          securityContext:
+            readOnlyRootFilesystem: true
+            allowPrivilegeEscalation: false
+            capabilities: {drop: [ALL]}
+          volumeMounts:
+            - {name: config, mountPath: /etc/venire, readOnly: true}
+            - {name: data, mountPath: /data}
+            - {name: tmp, mountPath: /tmp}
+      volumes:
+        - {name: config, configMap: {name: venire}}
+        - {name: data, emptyDir: {}}
+        - {name: tmp, emptyDir: {}}
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: venire-api
+  labels: {app.kubernetes.io/name: venire-api}
+spec:
+  selector: {app.kubernetes.io/name: venire-api}
+  ports:
+    - {name: http, port: 8000, targetPort: http}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: venire-api
+spec:
+  maxUnavailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels: {app.kubernetes.io/name: venire-api}
