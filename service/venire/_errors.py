@@ -32,6 +32,7 @@ STATUS_OF_CODE = {
     "invalid_request": 422,
     "limit_exceeded": 422,
     "unknown_panel": 422,
+    "unknown_rubric": 422,
     "item_rejected": 422,
     "idempotency_key_reused": 422,
     "rate_limited": 429,

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import TYPE_CHECKING
 
+from venire._audits import AUDIT, Audits, AuditTrials
 from venire._batches import BATCH, Batches, BatchJudging
 from venire._engine.background import Background
 from venire._engine.evaluator import Evaluator
@@ -37,6 +38,7 @@ class Service:
     tenants: Tenants
     readiness: Readiness
     batches: Batches
+    audits: Audits
     worker: Worker  # idle unless a command runs it
 
 
@@ -79,6 +81,7 @@ async def open_service(settings: Settings) -> AsyncIterator[Service]:
         )
         tenants = Tenants(config.tenants, store=store)
         readiness = Readiness(local_models, loading)
+        audits = Audits(evaluator, store=store, config=config)
         yield Service(
             settings=settings,
             metrics=metrics,
@@ -89,8 +92,12 @@ async def open_service(settings: Settings) -> AsyncIterator[Service]:
             tenants=tenants,
             readiness=readiness,
             batches=Batches(evaluator, store=store, config=config),
+            audits=audits,
             worker=Worker(
-                {BATCH: BatchJudging(evaluator, tenants)},
+                {
+                    BATCH: BatchJudging(evaluator, tenants),
+                    AUDIT: AuditTrials(evaluator, tenants, audits.archive),
+                },
                 store=store,
                 slots={name: line.background_slots for name, line in lines.items()},
                 config=config.jobs,

@@ -8,7 +8,7 @@ from venire import __version__
 from venire._errors import ConfigError
 from venire._local.errors import LoadError
 
-_COMMANDS = ["serve", "worker", "doctor", "judge"]
+_COMMANDS = ["serve", "worker", "doctor", "judge", "audit"]
 
 
 class _CannotRunError(click.ClickException):
@@ -30,6 +30,8 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except (ConfigError, LoadError) as error:
             raise _CannotRunError(str(error)) from error
+        except KeyboardInterrupt:
+            ctx.exit(130)  # click's own 1 would read as a failed gate
 
 
 @click.group("venire", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

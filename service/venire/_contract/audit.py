@@ -1,11 +1,15 @@
 """The rows of an audit, its plan and its report."""
 
+from datetime import datetime
 from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct
 
 from venire._contract.ballots import Verdict
-from venire._contract.batch import BatchRow
+from venire._contract.batch import BatchResult, BatchRow, BatchState
+from venire._contract.evaluation import Usage
+from venire._contract.problem import Problem
+from venire._contract.request import Name
 from venire._contract.rates import Interval
 
 ProbeName = Literal[
@@ -37,14 +41,21 @@ class AuditRow(BatchRow, frozen=True, kw_only=True, forbid_unknown_fields=True):
     ] = None
 
 
+CallBudget = Annotated[
+    int, Meta(ge=1, le=100_000, description="The most ballots to ask for, over all judges.")
+]
+Repeats = Annotated[
+    int, Meta(ge=0, le=10, description="How many more times an item is asked, uncached.")
+]
+
+
 class AuditOptions(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    call_budget: Annotated[
-        int, Meta(ge=1, le=1_000_000, description="The most ballots to ask for, over all judges.")
-    ] = 2000
-    repeats: Annotated[
-        int, Meta(ge=0, le=10, description="How many more times an item is asked, uncached.")
-    ] = 2
-    probes: Annotated[tuple[ProbeName, ...], Meta(description="Default: all.")] = PROBE_NAMES
+    call_budget: CallBudget = 2000
+    repeats: Repeats = 2
+    probes: tuple[ProbeName, ...] = PROBE_NAMES
+
+
+_USUAL = AuditOptions()
 
 
 class Coverage(Struct, frozen=True):
@@ -169,3 +180,62 @@ class AuditReport(Struct, frozen=True, kw_only=True):
     model_labelled: Annotated[
         bool, Meta(description="Whether a row's `metadata.labels` is `model-labelled`.")
     ]
+
+
+class AuditQuery(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    panel: Annotated[
+        Name | None, Meta(description="The panel to audit. Default: the one that the rows name.")
+    ] = None
+    built_in: Annotated[
+        bool, Meta(description="Use the built-in, model-labelled items, and send no body.")
+    ] = False
+    call_budget: CallBudget = _USUAL.call_budget
+    repeats: Repeats = _USUAL.repeats
+    probes: Annotated[
+        str | None, Meta(description=f"Some of {', '.join(PROBE_NAMES)}, with commas between.")
+    ] = None
+    dry_run: Annotated[bool, Meta(description="State the cost, and ask nothing.")] = False
+
+
+class AuditEstimate(Struct, frozen=True, kw_only=True):
+    """What an audit would take if every judge answered at the first try."""
+
+    plan: AuditPlan
+    usage: Annotated[Usage, Meta(description="Tokens and cost are estimated from text length.")]
+    cached_calls: Annotated[int, Meta(description="Ballots that need no call.")]
+    malformed: Annotated[int, Meta(description="Rows that are left out.")]
+    errors: Annotated[list[BatchResult], Meta(description="The first 20 of them.")]
+
+
+class AuditState(Struct, frozen=True, kw_only=True):
+    id: str
+    state: BatchState
+    panel_name: str
+    estimate: AuditEstimate
+    trials: Annotated[int, Meta(description="Forms of items, each of which goes to every judge.")]
+    trials_heard: int
+    usage: Usage
+    waiting: Annotated[str | None, Meta(description="Why trials are held back.")]
+    created_at: datetime
+    finished_at: datetime | None
+    expires_at: Annotated[datetime | None, Meta(description="When it is deleted.")]
+
+
+class Audit(AuditState, frozen=True, kw_only=True):
+    """An audit, with its report once it is done."""
+
+    items: int = 0
+    judges: Annotated[dict[str, Card], Meta(description="Empty until it is done.")] = {}
+    panel: Card | None = None
+    findings: Annotated[
+        list[Finding], Meta(description="None is no proof: see the intervals.")
+    ] = []
+    disputes: Annotated[list[Dispute], Meta(description="The 200 most confident.")] = []
+    dispute_count: int = 0
+    model_labelled: Annotated[bool, Meta(description="Whether a model wrote the labels.")] = False
+    error: Annotated[Problem | None, Meta(description="Why a finished audit has no report.")] = None
+
+
+class AuditList(Struct, frozen=True):
+    audits: Annotated[list[AuditState], Meta(description="Newest first.")]
+    next: Annotated[str | None, Meta(description="Pass as `after` for the next page.")]

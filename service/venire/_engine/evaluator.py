@@ -18,6 +18,7 @@ from venire._engine.hearing import Hearing
 from venire._engine.keys import panel_digest, reply_key
 from venire._engine.lease import Lease
 from venire._engine.line import Line
+from venire._engine.poll import Poll, every_call, take_poll
 from venire._engine.tenants import Tenant
 from venire._errors import ProblemError
 from venire._exchange import Completion
@@ -104,9 +105,7 @@ class Evaluator:
         key = reply_key(tenant.key, self._digests[panel.name], request)
         evaluation = await self._replies.get(key) if request.cache == "use" else None
         if evaluation is None:
-            is_local = any(judge.local for judge in panel.pool)
-            usual = _LOCAL_TIMEOUT_SECONDS if is_local else _TIMEOUT_SECONDS
-            timeout = request.timeout_seconds or usual
+            timeout = _timeout_seconds(request, panel)
             matter = _Matter(
                 request=request,
                 tenant=tenant,
@@ -140,10 +139,26 @@ class Evaluator:
         clerk = self._clerk(case, tenant, request.cache, tab)
         return await clerk.estimate(step.calls if isinstance(step, Ask) else [])
 
-    def _clerk(self, case: Case, tenant: Tenant, mode: CacheMode, tab: Tab) -> Clerk:
+    async def poll(self, request: EvaluationRequest, tenant: Tenant, *, draw: str = "") -> Poll:
+        """Hear the whole pool in the background. A named `draw` shares ballots with itself alone."""
+        panel = self.panel_for(request)
+        case = open_case(request, panel)
+        await tenant.check_spend()
+        deadline = time.monotonic() + _timeout_seconds(request, panel)
+        tab = Tab(deadline=deadline, background=True, on_spend=tenant.spend)
+        return await take_poll(case, self._clerk(case, tenant, request.cache, tab, draw=draw))
+
+    async def estimate_poll(self, request: EvaluationRequest, tenant: Tenant) -> tuple[Usage, int]:
+        case = open_case(request, self.panel_for(request))
+        tab = Tab(deadline=0, background=True, on_spend=tenant.spend)
+        return await self._clerk(case, tenant, request.cache, tab).estimate(every_call(case))
+
+    def _clerk(
+        self, case: Case, tenant: Tenant, mode: CacheMode, tab: Tab, *, draw: str = ""
+    ) -> Clerk:
         return Clerk(
             case.item,
-            tenant=tenant.key,
+            tenant=tenant.key + draw,
             mode=mode,
             tab=tab,
             lines=self.lines,
@@ -194,6 +209,11 @@ class Evaluator:
         if tab.usage.calls:
             self._metrics.heard(outcome.evaluation)
         return structs.replace(outcome.evaluation, usage=tab.usage)
+
+
+def _timeout_seconds(request: EvaluationRequest, panel: Panel) -> float:
+    is_local = any(judge.local for judge in panel.pool)
+    return request.timeout_seconds or (_LOCAL_TIMEOUT_SECONDS if is_local else _TIMEOUT_SECONDS)
 
 
 def _is_reused(evaluation: Evaluation) -> bool:

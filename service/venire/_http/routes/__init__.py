@@ -2,11 +2,12 @@
 
 from litestar.handlers import HTTPRouteHandler
 
-from venire._http.routes import batches, catalog, docs, evaluations, probes, rates
+from venire._http.routes import audits, batches, catalog, docs, evaluations, probes, rates
 
 GUARDED: list[HTTPRouteHandler] = [
     *evaluations.ROUTES,
     *batches.ROUTES,
+    *audits.ROUTES,
     *rates.ROUTES,
     *catalog.ROUTES,
 ]

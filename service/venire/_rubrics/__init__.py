@@ -1,0 +1,5 @@
+"""Named, versioned standards to judge by: the built-in library, and the operator's own."""
+
+from venire._rubrics.library import Library
+
+__all__ = ["Library"]
