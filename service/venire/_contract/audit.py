@@ -9,8 +9,8 @@ from venire._contract.ballots import Verdict
 from venire._contract.batch import BatchResult, BatchRow, BatchState
 from venire._contract.evaluation import Usage
 from venire._contract.problem import Problem
-from venire._contract.request import Name
 from venire._contract.rates import Interval
+from venire._contract.request import Name
 
 ProbeName = Literal[
     "padding",

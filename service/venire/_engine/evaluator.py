@@ -140,7 +140,7 @@ class Evaluator:
         return await clerk.estimate(step.calls if isinstance(step, Ask) else [])
 
     async def poll(self, request: EvaluationRequest, tenant: Tenant, *, draw: str = "") -> Poll:
-        """Hear the whole pool in the background. A named `draw` shares ballots with itself alone."""
+        """Hear the whole pool in the background. A named `draw` has ballots of its own."""
         panel = self.panel_for(request)
         case = open_case(request, panel)
         await tenant.check_spend()
