@@ -1,10 +1,11 @@
 import asyncio
+import math
 
 import pytest
 
 from tests.support.small_model import loaded
 from venire._errors import JudgeError
-from venire._exchange import Prompt
+from venire._exchange import Image, Prompt
 from venire._local.template import plain_tokens
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -92,3 +93,41 @@ async def test_the_model_answers_after_calls_are_cancelled(small):
         call.cancel()
     await asyncio.wait(calls)
     assert (await small.complete(question("Is water wet?"))).probabilities["Yes"] > 0
+
+
+async def test_a_prompt_without_choices_gets_free_text(small):
+    completion = await small.complete(question("What is the capital of France?", choices=()))
+    assert "Paris" in completion.text
+    assert completion.probabilities is None
+
+
+async def test_a_local_judge_never_answers_on_images_that_it_did_not_see(small):
+    image = Image(media_type="image/png", base64="AAAA")
+    with pytest.raises(JudgeError, match="cannot see"):
+        await small.complete(Prompt(system="", user="Red?", choices=("Yes", "No"), images=(image,)))
+
+
+async def test_perplexity_is_the_models_own_probability_of_the_text(small):
+    prefix = "The Eiffel Tower is in the city of"
+    request = {"prompt": prefix, "n_predict": 1, "n_probs": 1, "temperature": 0}
+    reply = await small.server.call("/completion", request | {"cache_prompt": False}, dict)
+    unforced = reply["completion_probabilities"][0]["logprob"]
+
+    familiar = await small.perplexity(prefix=prefix, text=" Paris")
+    assert familiar.mean_log == pytest.approx(-unforced, abs=1e-4)
+    assert (familiar.text_tokens, familiar.tokens.input) == (1, reply["tokens_evaluated"] + 1)
+    assert (await small.perplexity(prefix=prefix, text=" butter")).mean_log > familiar.mean_log + 3
+
+
+async def test_perplexity_counts_tokens_that_are_parts_of_characters(small):
+    found = await small.perplexity(prefix="Japan:", text=" 日本")
+    assert found.text_tokens == len(await plain_tokens(small.server, " 日本")) > 2
+    assert 0 < found.mean_log < math.inf
+    assert await small.perplexity(prefix="Japan:", text=" 日本") == found
+
+
+async def test_perplexity_needs_no_prefix_but_a_text_that_fits(small):
+    assert (await small.perplexity(prefix="", text="Hello")).text_tokens == 1
+    assert await small.perplexity(prefix="Hello", text="") is None
+    with pytest.raises(JudgeError, match="too_long"):
+        await small.perplexity(prefix="word " * 2048, text="end")

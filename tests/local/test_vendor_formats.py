@@ -6,7 +6,7 @@ import pytest
 
 from venire._config.schema import JudgeConfig
 from venire._errors import JudgeError
-from venire._exchange import Prompt
+from venire._exchange import Field, Prompt
 from venire._vendors import VendorModel, open_transport, resolve_endpoint
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -67,3 +67,26 @@ async def test_an_overflowing_context_is_too_long(ask):
 
 async def test_a_bad_key_is_unauthorized(ask):
     assert (await failure_of(ask("Say hello.", key="wrong-key"))).kind == "unauthorized"
+
+
+async def test_a_real_servers_tokens_give_the_odds_of_a_keys_values(small):
+    config = JudgeConfig(
+        provider="llama.cpp",
+        model="smollm2",
+        base_url=small.server.url,
+        api_key_env="KEY",
+        token_probabilities=True,
+    )
+    prompt = Prompt(
+        system='Reply with {"verdict": "pass"} or {"verdict": "fail"}.',
+        user="Does 2 + 2 = 4 pass or fail?",
+        schema=SCHEMA,
+        odds_of=Field(key="verdict", values=("pass", "fail")),
+    )
+    async with open_transport() as transport:
+        model = VendorModel(resolve_endpoint(config, {"KEY": small.server.key}), transport)
+        completion = await model.complete(prompt)
+    odds = completion.probabilities
+    assert max(odds, key=odds.get) == json.loads(completion.text)["verdict"]
+    assert min(odds.values()) > 0
+    assert 0.5 < sum(odds.values()) <= 1

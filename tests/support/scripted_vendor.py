@@ -1,4 +1,4 @@
-"""A vendor on a real socket that says what a test tells it to, in all three wire formats.
+"""A vendor on a real socket that says what a test tells it to, in every wire format.
 
     with ScriptedVendor(lambda call: Reply('{"verdict": "pass"}')) as vendor:
         JudgeConfig(provider="anthropic", model="m", base_url=vendor.base_url("anthropic"))
@@ -23,7 +23,12 @@ from typing import Any, Literal
 
 from aiohttp import web
 
-Wire = Literal["openai", "anthropic", "gemini"]
+from tests.support.wire_calls import read_request
+from tests.support.wire_replies import wire_body
+
+Wire = Literal["openai", "responses", "decisions", "completions", "anthropic", "gemini", "bedrock"]
+_ROUTES = "completions|responses|decisions|v1/messages|:rawPredict|:generateContent|converse"
+_AT_THE_ROOT = {"anthropic", "gemini", "vertex", "bedrock"}
 PASS = '{"justification": "It meets the criteria.", "verdict": "pass", "confidence": 90}'
 
 
@@ -35,6 +40,8 @@ class Call:
     system: str
     user: str
     schema: dict[str, Any] | None
+    choices: tuple[str, ...] = ()  # at Decisions
+    images: tuple[tuple[str, str], ...] = ()  # media type and base64
     headers: dict[str, str]  # names in lower case
     body: dict[str, Any]
 
@@ -51,6 +58,9 @@ class Reply:
     status: int = 200  # from 400 up, the default body is the format's own error
     headers: dict[str, str] = field(default_factory=dict)
     body: Any = None  # bytes, text or a JSON value, sent in place of the format's own
+    odds: dict[str, float] = field(default_factory=lambda: {"Yes": 0.9, "No": 0.1})  # at Decisions
+    # In place of `text`: tokens, each a string or the odds of alternatives, the first written.
+    weighed: list[str | dict[str, float]] | None = None
 
 
 Script = Callable[[Call], Reply | Awaitable[Reply]]
@@ -66,7 +76,7 @@ class ScriptedVendor:
 
     def base_url(self, provider: str = "openai") -> str:
         """Return what a judge of this provider takes as its `base_url`."""
-        return self.url if provider in {"anthropic", "gemini"} else f"{self.url}/v1"
+        return self.url if provider in _AT_THE_ROOT else f"{self.url}/v1"
 
     @property
     def open_connections(self) -> int:
@@ -89,7 +99,7 @@ class ScriptedVendor:
 
     async def _start(self):
         app = web.Application(client_max_size=2**28)
-        app.router.add_post("/{_:.*(chat/completions|v1/messages|:generateContent)}", self._answer)
+        app.router.add_post(f"/{{_:.*({_ROUTES})}}", self._answer)
         self._runner = web.AppRunner(
             app, handler_cancellation=True, access_log=None, shutdown_timeout=0.05
         )
@@ -127,73 +137,6 @@ class ScriptedVendor:
 
 
 def _read_call(request, body):
-    if request.path.endswith(":generateContent"):
-        wire, model = "gemini", request.path.rpartition("/")[2].removesuffix(":generateContent")
-        system = body["systemInstruction"]["parts"][0]["text"]
-        user = body["contents"][-1]["parts"][0]["text"]
-        schema = body["generationConfig"].get("responseJsonSchema")
-    elif request.path.endswith("/messages"):
-        wire, model = "anthropic", body["model"]
-        system, user = body["system"], body["messages"][-1]["content"]
-        schema = body.get("output_config", {}).get("format", {}).get("schema")
-    else:
-        wire, model = "openai", body["model"]
-        system, user = body["messages"][0]["content"], body["messages"][-1]["content"]
-        schema = body.get("response_format", {}).get("json_schema", {}).get("schema")
-    return Call(
-        wire=wire,
-        path=request.raw_path,
-        model=model,
-        system=system,
-        user=user,
-        schema=schema,
-        headers={name.lower(): value for name, value in request.headers.items()},
-        body=body,
-    )
-
-
-def wire_body(wire: Wire, model: str, reply: Reply) -> dict[str, Any]:
-    """Return the JSON that a vendor of this format would send for the reply."""
-    if reply.status >= 400:
-        return _error_body(wire, reply.status)
-    text = reply.text if isinstance(reply.text, str) else json.dumps(reply.text)
-    build = {"openai": _openai_body, "anthropic": _anthropic_body, "gemini": _gemini_body}[wire]
-    return build(reply.served_model or model, text, reply.finish, reply.usage)
-
-
-def _openai_body(model, text, finish, usage):
-    message = {"role": "assistant", "content": text}
-    reason = {"refusal": "content_filter"}.get(finish, finish)
-    body = {"id": "chatcmpl-1", "object": "chat.completion", "created": 1, "model": model}
-    body["choices"] = [{"index": 0, "message": message, "finish_reason": reason}]
-    if usage:
-        counts = {"prompt_tokens": usage[0], "completion_tokens": usage[1]}
-        body["usage"] = counts | {"total_tokens": sum(usage)}
-    return body
-
-
-def _anthropic_body(model, text, finish, usage):
-    body = {"id": "msg_1", "type": "message", "role": "assistant", "model": model}
-    body["content"] = [{"type": "text", "text": text}]
-    body["stop_reason"] = {"stop": "end_turn", "length": "max_tokens"}.get(finish, finish)
-    if usage:
-        body["usage"] = {"input_tokens": usage[0], "output_tokens": usage[1]}
-    return body
-
-
-def _gemini_body(model, text, finish, usage):
-    reason = {"stop": "STOP", "length": "MAX_TOKENS", "refusal": "SAFETY"}.get(finish, finish)
-    content = {"role": "model", "parts": [{"text": text}]}
-    body = {"modelVersion": model, "candidates": [{"content": content, "finishReason": reason}]}
-    if usage:
-        body["usageMetadata"] = {"promptTokenCount": usage[0], "candidatesTokenCount": usage[1]}
-    return body
-
-
-def _error_body(wire, status):
-    message = "A scripted fault."
-    if wire == "anthropic":
-        return {"type": "error", "error": {"type": "api_error", "message": message}}
-    if wire == "gemini":
-        return {"error": {"code": status, "message": message, "status": "UNKNOWN"}}
-    return {"error": {"message": message, "type": "server_error", "param": None, "code": None}}
+    headers = {name.lower(): value for name, value in request.headers.items()}
+    asked = read_request(request.raw_path, body)
+    return Call(path=request.raw_path, headers=headers, body=body, **asked)

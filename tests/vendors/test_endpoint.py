@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from venire._config.schema import JudgeConfig, Price
@@ -7,6 +9,7 @@ from venire._vendors import judges_from_environment, resolve_endpoint
 from venire._vendors.presets import presets
 
 KEYS = {name: "hunter2" for preset in presets().values() for name in preset.key_variables}
+KEYS |= {"AWS_REGION": "us-east-1", "GOOGLE_CLOUD_PROJECT": "acme"}
 CHAT = "/chat/completions"
 
 
@@ -24,6 +27,9 @@ def resolve(provider="openai", model="m", environ=KEYS, **config):
         ("anthropic", "http://h/v1", "http://h/v1/messages"),
         ("gemini", "http://h", "http://h/v1beta/models/m:generateContent"),
         ("azure", "https://r.test/", f"https://r.test/openai/v1{CHAT}"),
+        ("openai-responses", None, "https://api.openai.com/v1/responses"),
+        ("openai-decisions", None, "https://api.openai.com/v1/decisions"),
+        ("bedrock", None, "https://bedrock-runtime.us-east-1.amazonaws.com/model/m/converse"),
         ("groq", None, f"https://api.groq.com/openai/v1{CHAT}"),
         ("openrouter", None, f"https://openrouter.ai/api/v1{CHAT}"),
         ("ollama", "http://gpu_box:11434", f"http://gpu_box:11434/v1{CHAT}"),
@@ -31,6 +37,23 @@ def resolve(provider="openai", model="m", environ=KEYS, **config):
 )
 def test_a_base_url_leads_to_the_providers_route(provider, base_url, url):
     assert resolve(provider, base_url=base_url).url == url
+
+
+def vertex(model, **config):
+    return resolve("vertex", model, api_key_env="GOOGLE_API_KEY", **config)
+
+
+@pytest.mark.parametrize(
+    ("model", "region", "host", "route"),
+    [
+        ("gemini-helium", "global", "aiplatform", "google/models/gemini-helium:generateContent"),
+        ("claude-x@1", "eu", "aiplatform.eu.rep", "anthropic/models/claude-x@1:rawPredict"),
+        ("m", "us-east5", "us-east5-aiplatform", "google/models/m:generateContent"),
+    ],
+)
+def test_vertex_has_a_host_for_each_region_and_a_route_for_each_maker(model, region, host, route):
+    place = f"https://{host}.googleapis.com/v1/projects/acme/locations/{region}"
+    assert vertex(model, region=region).url == f"{place}/publishers/{route}"
 
 
 def test_the_config_outranks_the_base_url_variable():
@@ -49,6 +72,20 @@ def test_the_config_outranks_the_base_url_variable():
         ({"provider": "ollama", "api_key_env": "HOUSE_KEY"}, "api_key_env", "Set HOUSE_KEY"),
         ({"api_key_env": "sk-hunter2"}, "api_key_env", "the key itself"),
         ({"api_key_env": "gsk_hunter2"}, "api_key_env", "the key itself"),
+        ({"region": "eu"}, "region", "means nothing"),
+        ({"provider": "bedrock", "region": "x.test/hunter2"}, "region", "malformed"),
+        ({"provider": "bedrock", "environ": KEYS | {"AWS_REGION": ""}}, "region", "AWS_REGION"),
+        ({"provider": "bedrock", "environ": {"AWS_REGION": "eu"}}, "api_key_env", "AWS_BEARER"),
+        ({"provider": "vertex"}, "api_key_env", "GOOGLE_APPLICATION_CREDENTIALS"),
+        ({"provider": "vertex", "api_key_env": "XAI_API_KEY", "project": "a/b"}, "project", "ID"),
+        ({"model": "gpt-4.1", "reasoning_effort": "high"}, "reasoning_effort", "takes none"),
+        ({"provider": "anthropic", "token_probabilities": True}, "token_probabilities", "none"),
+        ({"model": "gpt-6.2-sol", "token_probabilities": True}, "token_probabilities", "none"),
+        (
+            {"model": "gpt-6-luna", "token_probabilities": True, "reasoning_effort": "low"},
+            "token_probabilities",
+            "while it reasons",
+        ),
         ({"provider": "azure"}, "base_url", "AZURE_OPENAI_ENDPOINT"),
         ({"provider": "openai-compatible"}, "base_url", "is needed"),
         ({"base_url": "https://me:hunter2@h"}, "base_url", "credentials"),
@@ -75,7 +112,12 @@ def test_a_key_stays_out_of_reprs_and_away_from_other_servers():
 
 def test_a_list_price_holds_only_at_the_models_maker():
     own = Price(input=1, output=2)
-    assert resolve(model="gpt-6-luna-2026-10-01").price == Price(input=0.1, output=0.5)
+    assert resolve(model="gpt-6-luna-2026-10-01").price.cache_read == 0.01
+    assert resolve("openai-responses", "gpt-6-luna").price.input == 0.1
+    assert resolve("openai-decisions", "gpt-6-luna").price is None
+    assert resolve("bedrock", "us.anthropic.claude-haiku-5-5").price.input == 0.11
+    assert vertex("claude-haiku-5-5").price.input == 0.1
+    assert vertex("claude-haiku-5-5", region="eu").price is None
     assert resolve(model="gpt-6-luna", price=own).price == own
     assert resolve("litellm", "gpt-6-luna").price is None
     assert resolve(model="ft:gpt-6-luna:acme::x").price is None
@@ -89,4 +131,4 @@ def test_one_key_seats_two_of_its_vendors_models():
 def test_every_default_judge_resolves_has_a_family_and_sits_once():
     pool = judges_from_environment(KEYS).values()
     assert all(families_of(resolve_endpoint(config, KEYS).model) for config in pool)
-    assert len({config.model.rpartition("/")[2] for config in pool}) == len(pool)
+    assert len({re.sub(r".*/|global\.\w+\.", "", each.model) for each in pool}) == len(pool)

@@ -33,6 +33,10 @@ def rejection(error, status=400):
         ),
         ("anthropic", "effort", rejection("This model does not support the effort parameter.")),
         ("anthropic", "json_schema", rejection("output_config.format: Extra inputs are banned")),
+        ("openai", "prompt_cache_options", rejection({"param": "prompt_cache_options"})),
+        ("openai-responses", "effort", rejection({"param": "reasoning.effort"})),
+        ("openai-responses", "json_schema", rejection({"param": "text.format"})),
+        ("bedrock", "textFormat", rejection("This model doesn't support the outputConfig field.")),
         ("gemini", "thinkingLevel", rejection("Thinking level is not supported for this model.")),
         ("gemini", "responseJsonSchema", rejection('Unknown name "responseJsonSchema"')),
     ],
@@ -108,4 +112,6 @@ async def test_a_call_that_filled_the_context_is_not_trusted(judge, vendor):
 
 async def test_the_fingerprint_follows_endpoint_model_and_parameters(judge, vendor):
     variants = [{}, {"model": "m"}, {"max_output_tokens": 9}, {"base_url": f"{vendor.url}/b"}]
-    assert len({judge(**variant).model.fingerprint for variant in variants * 2}) == 4
+    variants += [{"reasoning_effort": "low"}, {"token_probabilities": True}]
+    assert len({judge(**variant).model.fingerprint for variant in variants * 2}) == 6
+    assert judge(prompt_caching=False).model.fingerprint == judge().model.fingerprint

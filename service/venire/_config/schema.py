@@ -1,19 +1,23 @@
 """The config file's tables, with every default in sight."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
 Count = Annotated[int, Meta(ge=1)]
 Dollars = Annotated[float, Meta(ge=0, le=1e12)]
 Text = Annotated[str, Meta(min_length=1)]
+Effort = Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"]  # in rising order
+Thinking = Literal["on", "adaptive", "budget"]  # how a Claude model is told to think
+When = Literal["always", "without_reasoning", "never"]
+JsonMode = Literal["json_schema", "json_object"]
 
 
 class _Table(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     pass
 
 
-class Price(_Table, frozen=True, kw_only=True):
+class Rates(_Table, frozen=True, kw_only=True):
     """USD per million tokens. Cached tokens cost as much as `input` unless priced here."""
 
     input: Dollars
@@ -22,14 +26,46 @@ class Price(_Table, frozen=True, kw_only=True):
     cache_write: Dollars | None = None
 
 
+class LongContextRates(Rates, frozen=True, kw_only=True):
+    """For every token of a call whose input is over `above_tokens`."""
+
+    above_tokens: Count
+
+
+class Price(Rates, frozen=True, kw_only=True):
+    long_context: LongContextRates | None = None
+
+
+class ProfileConfig(_Table, frozen=True, kw_only=True):
+    """What the models whose names begin with `pattern` accept. None means not stated here."""
+
+    pattern: Text
+    efforts: list[Effort] | None = None
+    default_effort: Effort | None = None
+    thinking: Thinking | None = None
+    temperature: When | None = None
+    token_probabilities: When | None = None
+    json_mode: JsonMode | None = None
+    sees_images: bool | None = None
+    takes_cache_marks: bool | None = None
+    context_tokens: Count | None = None
+
+
 class JudgeConfig(_Table, frozen=True, kw_only=True):
     provider: Text
     model: Text
     base_url: Text | None = None
     api_key_env: Text | None = None
+    region: Text | None = None
+    project: Text | None = None
+    machine_identity: bool = False
     family: Text | list[Text] | None = None
     self_bias: Annotated[float, Meta(ge=0, le=1)] | None = None
     price: Price | None = None
+    reasoning_effort: Effort | None = None
+    token_probabilities: bool = False
+    sees_images: bool | None = None
+    prompt_caching: bool = True
     max_output_tokens: Count | None = None
     context_tokens: Count | None = None
     max_concurrency: Count = 256
@@ -77,6 +113,7 @@ class ServerConfig(_Table, frozen=True, kw_only=True):
 
 class ConfigFile(_Table, frozen=True, kw_only=True):
     judges: dict[str, JudgeConfig] = {}
+    profiles: dict[str, ProfileConfig] = {}
     panels: dict[str, PanelConfig] = {}
     tenants: dict[str, TenantConfig] = {}
     cache: CacheConfig = CacheConfig()

@@ -1,11 +1,12 @@
 """What a call costs."""
 
-from venire._config.schema import Price
+from venire._config.schema import Price, Rates
 from venire._contract.evaluation import Usage
 from venire._exchange import Prompt, Tokens
 
 _BYTES_PER_TOKEN = 4
 _USUAL_OUTPUT_TOKENS = 100
+_USUAL_IMAGE_TOKENS = 1000
 
 
 def usage_of(tokens: Tokens | None, price: Price | None) -> Usage:
@@ -18,15 +19,18 @@ def usage_of(tokens: Tokens | None, price: Price | None) -> Usage:
 def cost_usd(tokens: Tokens, price: Price | None) -> float | None:
     if tokens.billed_usd is not None or price is None:
         return tokens.billed_usd
+    long = price.long_context
+    rates: Rates = long if long and tokens.input > long.above_tokens else price
     fresh = max(0, tokens.input - tokens.cache_read - tokens.cache_write)
     return (
-        fresh * price.input
-        + tokens.cache_read * (price.input if price.cache_read is None else price.cache_read)
-        + tokens.cache_write * (price.input if price.cache_write is None else price.cache_write)
-        + tokens.output * price.output
+        fresh * rates.input
+        + tokens.cache_read * (rates.input if rates.cache_read is None else rates.cache_read)
+        + tokens.cache_write * (rates.input if rates.cache_write is None else rates.cache_write)
+        + tokens.output * rates.output
     ) / 1e6
 
 
 def estimate_tokens(prompt: Prompt) -> Tokens:
     size = len(prompt.system) + len(prompt.user.encode())
-    return Tokens(input=size // _BYTES_PER_TOKEN, output=_USUAL_OUTPUT_TOKENS)
+    images = len(prompt.images) * _USUAL_IMAGE_TOKENS
+    return Tokens(input=size // _BYTES_PER_TOKEN + images, output=_USUAL_OUTPUT_TOKENS)

@@ -3,11 +3,14 @@
 from importlib.util import find_spec
 
 from venire._config.schema import JudgeConfig
+from venire._exchange import Abilities
 
 DEFAULT_JUDGES = {
     "smollm3": JudgeConfig(provider="local", model="HuggingFaceTB/SmolLM3-3B"),
     "granite": JudgeConfig(provider="local", model="ibm-granite/granite-3.3-2b-instruct"),
 }
+
+LOCAL_ABILITIES = Abilities(takes_schema=False, takes_choices=True)
 
 READY_GGUF_REPOS = {
     "HuggingFaceTB/SmolLM3-3B": "ggml-org/SmolLM3-3B-GGUF",

@@ -10,18 +10,21 @@ from msgspec import Struct
 from venire import __version__
 from venire._config.schema import JudgeConfig
 from venire._errors import JudgeError
-from venire._exchange import Completion, Prompt, Tokens
+from venire._exchange import Completion, Perplexity, Prompt, Tokens
 from venire._local.errors import LoadError
 from venire._local.orders import BATCH_TOKENS
+from venire._local.perplexity import log_probabilities
 from venire._local.server import LlamaServer
 from venire._local.source import source_of
-from venire._local.template import ChatTemplate, plain_tokens, read_template
+from venire._local.template import ChatTemplate, plain_tokens, read_template, start_tokens
 
 DEFAULT_CONTEXT_TOKENS = 4096
 DEFAULT_OUTPUT_TOKENS = 40
+DEFAULT_FREE_TEXT_TOKENS = 512
 
 _LIKELIEST_TOKENS = 200  # a choice outside these holds under 1/200, and is counted as 0
 _LONGEST_TOKEN_CHARACTERS = 256
+_NO_PREFIX = "\n"  # a first token has no probability, so something must stand before the text
 _LEAD_IN = ", because it"  # "it", so that the sentence holds whichever order the reader knows
 
 
@@ -47,7 +50,9 @@ class LocalModel:
         self._name = config.model
         self._context_tokens = config.context_tokens or DEFAULT_CONTEXT_TOKENS
         self._output_tokens = config.max_output_tokens or DEFAULT_OUTPUT_TOKENS
-        self.fingerprint = f"local {__version__} {self.source.identity} {self._output_tokens}"
+        self._free_text_tokens = config.max_output_tokens or DEFAULT_FREE_TEXT_TOKENS
+        limits = f"{self._output_tokens} {self._free_text_tokens}"
+        self.fingerprint = f"local {__version__} {self.source.identity} {limits}"
         self.server = LlamaServer(
             self.source.location(models_dir), context_tokens=self._context_tokens, threads=threads
         )
@@ -68,9 +73,13 @@ class LocalModel:
             ) from error
 
     async def complete(self, prompt: Prompt) -> Completion:
+        if prompt.images:
+            raise JudgeError("refused", "the item has images, and a local judge cannot see")
+        if not prompt.choices:
+            return await self._write(prompt)
         opening, gap = _opening(prompt.choices)
         async with self._tokenizing:
-            tokens = await self._tokenize(prompt, opening)
+            tokens = await self._tokenize(prompt, opening, output_tokens=self._output_tokens)
         async with self._thinking:
             odds = await self._odds(tokens, prompt.choices)
             text, written = await self._justify(tokens, gap + max(odds, key=odds.__getitem__))
@@ -78,17 +87,64 @@ class LocalModel:
             text=text, tokens=Tokens(input=len(tokens), output=1 + written), probabilities=odds
         )
 
-    async def _tokenize(self, prompt: Prompt, opening: str) -> list[int]:
+    async def perplexity(self, *, prefix: str, text: str) -> Perplexity | None:
+        if not text:
+            return None
+        _, context = self._loaded()
+        if len(prefix) + len(text) > context * _LONGEST_TOKEN_CHARACTERS:
+            raise _too_long(context)
+        prefix = prefix or _NO_PREFIX
+        async with self._tokenizing:
+            start = await start_tokens(self.server)
+            alone = start + await plain_tokens(self.server, prefix)
+            whole = start + await plain_tokens(self.server, prefix + text)
+            *_, full_stop = await plain_tokens(self.server, ".")
+        if len(whole) >= context:
+            raise _too_long(context)
+        shared = max(1, _shared_length(alone, whole))
+        if shared == len(whole):
+            return None
+        async with self._thinking:
+            self._last_read = []
+            logprobs = await log_probabilities(
+                self.server, before=whole[:shared], text=whole[shared:], plain_token=full_stop
+            )
+        return Perplexity(
+            mean_log=-math.fsum(logprobs) / len(logprobs),
+            text_tokens=len(logprobs),
+            tokens=Tokens(input=len(whole)),
+        )
+
+    async def _write(self, prompt: Prompt) -> Completion:
+        async with self._tokenizing:
+            tokens = await self._tokenize(prompt, "", output_tokens=self._free_text_tokens)
+        async with self._thinking:
+            cached = await self._rewind(tokens)
+            reply = await self._generate(
+                tokens, n_predict=self._free_text_tokens, cache_prompt=cached
+            )
+            self._last_read = tokens
+        spent = Tokens(input=len(tokens), output=reply.tokens_predicted)
+        if reply.stop_type == "limit":
+            detail = "the reply was cut off; raise the judge's max_output_tokens"
+            raise JudgeError("truncated", detail, tokens=spent)
+        return Completion(text=reply.content, tokens=spent)
+
+    def _loaded(self) -> tuple[ChatTemplate, int]:
+        """Return the model's template, and how many tokens its context holds."""
         if self._template is None:
             raise JudgeError("unavailable", "the model is still loading", retry="later")
-        context = min(self._context_tokens, self._template.context_tokens)
-        room = context - self._output_tokens
+        return self._template, min(self._context_tokens, self._template.context_tokens)
+
+    async def _tokenize(self, prompt: Prompt, opening: str, *, output_tokens: int) -> list[int]:
+        template, context = self._loaded()
+        room = context - output_tokens
         if len(prompt.system) + len(prompt.user) <= room * _LONGEST_TOKEN_CHARACTERS:
-            tokens = await self._template.fill(self.server, prompt)
+            tokens = await template.fill(self.server, prompt)
             tokens += await plain_tokens(self.server, opening)
             if len(tokens) < room:
                 return tokens
-        raise JudgeError("too_long", f"the item does not fit in context_tokens = {context}")
+        raise _too_long(context)
 
     async def _odds(self, tokens: list[int], choices: tuple[str, ...]) -> dict[str, float]:
         cached = await self._rewind(tokens)
@@ -112,8 +168,7 @@ class LocalModel:
         that differ by several points according to what it was asked before.
         """
         last, self._last_read = self._last_read, []  # stays empty if this call is cancelled
-        pairs = zip(last, tokens[:-1], strict=False)
-        shared = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
+        shared = _shared_length(last, tokens[:-1])
         kept = shared - shared % BATCH_TOKENS
         if kept:
             another_token = int(tokens[kept] == 0)
@@ -135,6 +190,15 @@ class LocalModel:
     async def _generate(self, tokens: list[int], **options: object) -> _Generation:
         request = {"prompt": tokens, "temperature": 0, "cache_prompt": True, **options}
         return await self.server.call("/completion", request, _Generation)
+
+
+def _shared_length(first: list[int], second: list[int]) -> int:
+    pairs = zip(first, second, strict=False)
+    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
+
+
+def _too_long(context_tokens: int) -> JudgeError:
+    return JudgeError("too_long", f"the item does not fit in context_tokens = {context_tokens}")
 
 
 def _opening(choices: tuple[str, ...]) -> tuple[str, str]:

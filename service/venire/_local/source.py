@@ -53,6 +53,11 @@ def check_config(config: JudgeConfig) -> None:
         if getattr(config, key) is not None:
             mend = 'Remove it, or use provider = "openai-compatible" for a server of your own.'
             raise ConfigError(key, "a local judge calls no server", mend=mend)
+    for key in ("region", "project", "machine_identity", "sees_images"):
+        if getattr(config, key):
+            raise ConfigError(key, "a local judge cannot have this", mend="Remove it.")
+    if config.reasoning_effort not in (None, "none"):
+        raise ConfigError("reasoning_effort", "a local judge does not think", mend="Remove it.")
     source_of(config)
 
 

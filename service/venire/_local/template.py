@@ -87,6 +87,11 @@ async def plain_tokens(server: LlamaServer, text: str) -> list[int]:
     return [part for token in tokens for part in spelled.get(token.id, [token.id])]
 
 
+async def start_tokens(server: LlamaServer) -> list[int]:
+    """Return what begins any text for this model: its start token, if it has one."""
+    return [token.id for token in await _tokenize(server, "", first=True)]
+
+
 async def _tokenize(
     server: LlamaServer, text: str, *, special: bool = False, first: bool = False
 ) -> list[_Token]:

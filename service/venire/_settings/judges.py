@@ -1,15 +1,16 @@
 """Which judges there are: the config file's, else those of the keys that are set, else local."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-from venire._config.schema import JudgeConfig, Price
+from venire._config.schema import JudgeConfig, Price, ProfileConfig
 from venire._errors import ConfigError
+from venire._exchange import Abilities
 from venire._judging.families import families_of
 from venire._judging.panel import Judge
-from venire._local import DEFAULT_JUDGES, check_config, missing_packages
-from venire._vendors import Endpoint, judges_from_environment, resolve_endpoint
+from venire._local import DEFAULT_JUDGES, LOCAL_ABILITIES, check_config, missing_packages
+from venire._vendors import Endpoint, check_profiles, judges_from_environment, resolve_endpoint
 
 _FREE = Price(input=0, output=0)
 _PLAIN_NAME = re.compile(r"\w[\w.:/-]{0,63}")
@@ -29,10 +30,17 @@ class JudgeSetup:
     def price(self) -> Price | None:
         return self.endpoint.price if self.endpoint else self.config.price or _FREE
 
+    @property
+    def abilities(self) -> Abilities:
+        return self.endpoint.abilities if self.endpoint else LOCAL_ABILITIES
+
 
 def set_up_judges(
-    configured: Mapping[str, JudgeConfig], environ: Mapping[str, str]
+    configured: Mapping[str, JudgeConfig],
+    environ: Mapping[str, str],
+    profiles: Mapping[str, ProfileConfig],
 ) -> dict[str, JudgeSetup]:
+    check_profiles(profiles)
     configs = configured or judges_from_environment(environ)
     if not configs and missing_packages():
         raise ConfigError(
@@ -43,13 +51,15 @@ def set_up_judges(
     judges = {}
     for name, config in (configs or DEFAULT_JUDGES).items():
         try:
-            judges[name] = _set_up(name, config, environ)
+            judges[name] = _set_up(name, config, environ, profiles.values())
         except ConfigError as error:
             raise error.within(f"judges.{name}") from None
     return judges
 
 
-def _set_up(name: str, config: JudgeConfig, environ: Mapping[str, str]) -> JudgeSetup:
+def _set_up(
+    name: str, config: JudgeConfig, environ: Mapping[str, str], profiles: Collection[ProfileConfig]
+) -> JudgeSetup:
     if not _PLAIN_NAME.fullmatch(name):
         mend = "Use up to 64 letters, digits and _ . : / -."
         raise ConfigError("", "is not a plain name", mend=mend)
@@ -65,7 +75,8 @@ def _set_up(name: str, config: JudgeConfig, environ: Mapping[str, str]) -> Judge
         self_bias=config.self_bias,
         local=is_local,
     )
-    return JudgeSetup(judge, config, None if is_local else resolve_endpoint(config, environ))
+    endpoint = None if is_local else resolve_endpoint(config, environ, profiles)
+    return JudgeSetup(judge, config, endpoint)
 
 
 def _families(config: JudgeConfig) -> frozenset[str]:

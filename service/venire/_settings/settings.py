@@ -31,7 +31,7 @@ def load_settings(path: Path | None, environ: Mapping[str, str]) -> Settings:
     """Raise `ConfigError` for every mistake that shows without the network."""
     config = read_config_file(path) if path else ConfigFile()
     try:
-        judges = set_up_judges(config.judges, environ)
+        judges = set_up_judges(config.judges, environ, config.profiles)
         panels = set_up_panels(config.panels, {name: s.judge for name, s in judges.items()})
         _check_spend_caps(config, judges)
     except ConfigError as error:

@@ -9,7 +9,7 @@ import msgspec
 # Vendors nest these in many ways, so they are gathered from any depth.
 _CODE_KEYS = ("error_code", "reason", "code", "type", "status")  # the most exact first
 _FIELD_KEYS = ("param", "loc", "field")
-_PROSE_KEYS = ("message", "msg", "error", "detail", "raw")
+_PROSE_KEYS = ("message", "Message", "msg", "error", "detail", "raw")
 _ECHO_KEYS = frozenset({"input", "flagged_input", "failed_generation", "body", "request"})
 _MAX_DEPTH = 8
 _MAX_PROSE_CHARS = 4000

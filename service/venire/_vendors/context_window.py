@@ -7,6 +7,7 @@ from venire._exchange import Prompt, Tokens
 
 _TEMPLATE_TOKENS = 100  # what a chat template adds around the prompt
 _LEAST_ROOM_TOKENS = 256  # a ballot needs about this much
+_IMAGE_TOKENS = 1600  # a guess, since each model has its own rate; `check_not_cut` backs it up
 _PROSE_BYTES = (string.ascii_letters + " ").encode()
 _NON_ASCII_BYTES = bytes(range(128, 256))
 
@@ -14,6 +15,7 @@ _NON_ASCII_BYTES = bytes(range(128, 256))
 def output_room(prompt: Prompt, *, context_tokens: int, wanted_tokens: int) -> int:
     """Return how many output tokens fit beside the prompt, or raise `too_long`."""
     estimate = _TEMPLATE_TOKENS + _high_estimate(prompt.system) + _high_estimate(prompt.user)
+    estimate += sum(_IMAGE_TOKENS + _high_estimate(image.caption) for image in prompt.images)
     room = context_tokens - estimate
     if room < min(wanted_tokens, _LEAST_ROOM_TOKENS):
         raise JudgeError(

@@ -48,6 +48,15 @@ _CODES: dict[FailureKind, set[str]] = {
         "bio_policy",
         "cyber_policy",
         "misalignment_policy_violation",
+        "image_content_policy_violation",
+        # An image that a vendor cannot read is a fault of the item, and says nothing of the judge.
+        "invalid_image",
+        "invalid_image_format",
+        "invalid_base64_image",
+        "image_parse_error",
+        "image_too_large",
+        "image_too_small",
+        "image_file_too_large",
     },
     "retired": {"model_not_found", "model_decommissioned", "invalid_model", "DeploymentNotFound"},
     "unauthorized": {"invalid_api_key", "authentication_error", "API_KEY_INVALID"},
@@ -61,8 +70,14 @@ _PHRASES: dict[FailureKind, str] = {
     ),
     "quota": "credit balance|usage limits?|spend(?:ing)? limit|budget has been exceeded",
     "unauthorized": "api key not valid|api key expired|incorrect api key",
-    "retired": "model not exist|not a valid model|invalid model|has been decommissioned",
-    "refused": "flagged|moderation|guardrail|content (?:management|filtering) policy",
+    "retired": (
+        "model not exist|not a valid model|invalid model|has been decommissioned"
+        "|model identifier is invalid|on-demand throughput is"
+    ),
+    "refused": (
+        "flagged|moderation|guardrail|content (?:management|filtering) policy"
+        "|(?:could not|unable to) process (?:input )?image|image (?:exceeds|is not valid)"
+    ),
 }
 _STATUSES: dict[int, FailureKind] = {
     401: "unauthorized",
@@ -83,6 +98,8 @@ def stated_cause(status: int, complaint: Complaint) -> FailureKind | None:
             return kind
     if any("PerDay" in quota or "Daily" in quota for quota in complaint.texts("quotaId")):
         return "quota"
+    if status == 502 and "rate_limit_exceeded" in complaint.codes:
+        return "rate_limited"  # inside a 200, from Responses
     if status == 429:
         # Gemini's ordinary rate limit speaks of quota and billing, so those words prove nothing.
         return "quota" if complaint.says("credits are depleted") else None

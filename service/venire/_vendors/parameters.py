@@ -5,8 +5,9 @@ from typing import Any, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from venire._config.schema import Effort, JsonMode, Thinking
+
 LimitField = Literal["max_tokens", "max_completion_tokens"]
-JsonMode = Literal["json_schema", "json_object"]
 
 
 class Parameters(Struct, frozen=True, kw_only=True):
@@ -16,7 +17,11 @@ class Parameters(Struct, frozen=True, kw_only=True):
     limit_field: LimitField
     json_mode: JsonMode | None
     temperature: float | None
-    effort: str | None
+    effort: Effort | None
+    effort_is_chosen: bool = False  # by the operator, so it never gives way
+    thinking: Thinking | None = None
+    token_probabilities: bool = False
+    cache_marks: bool = False
     extras: dict[str, Any]
     limit_field_swapped: bool = False
 
@@ -25,6 +30,8 @@ class Parameters(Struct, frozen=True, kw_only=True):
         match name:
             case "temperature" | "effort":
                 return replace(self, **{name: None})
+            case "token_probabilities" | "cache_marks":
+                return replace(self, **{name: False})
             case "json_mode":
                 had_schema = self.json_mode == "json_schema"
                 return replace(self, json_mode="json_object" if had_schema else None)

@@ -8,12 +8,22 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
-from venire._vendors.parameters import JsonMode, LimitField
+from venire._config.schema import Effort, JsonMode
+from venire._vendors.parameters import LimitField
+
+WireName = Literal[
+    "openai", "responses", "decisions", "anthropic", "vertex-anthropic", "gemini", "bedrock"
+]
 
 
 class Preset(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    wire: Literal["openai", "anthropic", "gemini"] = "openai"
-    base_url: str | None = None
+    wire: WireName = "openai"
+    wire_of_models: dict[str, WireName] = {}  # by how a model's name begins
+    cloud: Literal["aws", "google"] | None = None  # whose regions and credentials apply
+    base_url: str | None = None  # may hold `{region}`
+    base_url_of_region: dict[str, str] = {}
+    region_variables: tuple[str, ...] = ()
+    default_region: str | None = None
     base_url_variables: tuple[str, ...] = ()
     root: str = ""  # the API's path, for a base URL that names only the host
     key_variables: tuple[str, ...] = ()  # the first that is set wins
@@ -23,9 +33,14 @@ class Preset(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     limit_field: LimitField = "max_tokens"
     json_mode: JsonMode = "json_schema"
     takes_temperature: bool = False  # for a model that has no profile
+    efforts: tuple[Effort, ...] | None = None  # where its format has no word for the others
+    gives_token_probabilities: bool = True
+    gives_perplexity: bool = False
+    takes_cache_marks: bool = False
     extras: dict[str, Any] = {}  # optional fields added to every request
     context_tokens: int | None = None
     counts_thinking_apart: bool = False  # its output count leaves out thinking
+    prices: str | None = None  # its table in prices.toml, unless that bears its own name
     cost_header: str | None = None
     pool: dict[str, str] = {}  # judge names and models that its key seats by default
 

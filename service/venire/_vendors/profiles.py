@@ -1,40 +1,49 @@
-"""Models: which parameters each accepts, and its list price."""
+"""Models: which parameters each accepts, from the operator's profiles and then from ours."""
 
 import re
+from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib.resources import files
 
 import msgspec
-from msgspec import Struct
+from msgspec import structs
 
-from venire._config.schema import Price
+from venire._config.schema import ProfileConfig
+from venire._errors import ConfigError
 
-_SNAPSHOT_DATE = re.compile(r"-\d{4}-?\d\d-?\d\d$")
-
-
-class Profile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    pattern: str
-    takes_temperature: bool
-    effort: str | None = None
+_BEDROCK_MAKER = re.compile(r"^(?:[a-z-]+\.)+(?=[a-z])")  # as in `us.anthropic.`
 
 
-class _Catalogue(Struct, frozen=True, forbid_unknown_fields=True):
-    profiles: list[Profile]
-    prices: dict[str, dict[str, Price]]
+def profile_of(model: str, own: Iterable[ProfileConfig] = ()) -> ProfileConfig:
+    """Each field comes from the first of `own` that matches and states it, else from ours."""
+    whole = model.lower()
+    name = _BEDROCK_MAKER.sub("", whole.rpartition("/")[2].removeprefix("ft:"))
+    layers = [
+        each for each in own if any(re.match(each.pattern, n, re.IGNORECASE) for n in (whole, name))
+    ]
+    layers += [each for each in _built_in() if re.match(each.pattern, name)][:1]
+    stated = {
+        field: value
+        for layer in reversed(layers)
+        for field, value in structs.asdict(layer).items()
+        if value is not None
+    }
+    return structs.replace(ProfileConfig(pattern=""), **stated)
 
 
-def profile_of(model: str) -> Profile | None:
-    name = model.lower().rpartition("/")[2].removeprefix("ft:")
-    return next((each for each in _catalogue().profiles if re.match(each.pattern, name)), None)
-
-
-def list_price(provider: str, model: str) -> Price | None:
-    """Only a model's maker is known to charge its list price, and never for a fine-tune."""
-    name = _SNAPSHOT_DATE.sub("", model.removeprefix("models/"))
-    return _catalogue().prices.get(provider, {}).get(name)
+def check_profiles(profiles: Mapping[str, ProfileConfig]) -> None:
+    for name, profile in profiles.items():
+        try:
+            re.compile(profile.pattern)
+        except (re.error, OverflowError) as error:
+            raise ConfigError(
+                f"profiles.{name}.pattern",
+                f"is not a regular expression ({error})",
+                mend="Write how the models' names begin, like 'gpt-7'.",
+            ) from None
 
 
 @cache
-def _catalogue() -> _Catalogue:
+def _built_in() -> list[ProfileConfig]:
     toml = files("venire._vendors").joinpath("profiles.toml").read_bytes()
-    return msgspec.toml.decode(toml, type=_Catalogue)
+    return msgspec.toml.decode(toml, type=dict[str, list[ProfileConfig]])["profiles"]

@@ -28,8 +28,9 @@ def retry_after_seconds(headers: Mapping[str, str], body_delays: Iterable[str]) 
 
 
 def _hints(headers: Mapping[str, str], body_delays: Iterable[str]) -> Iterator[float | None]:
-    with suppress(ValueError):
-        yield float(headers.get("retry-after-ms", "")) / 1000
+    for in_milliseconds in ("retry-after-ms", "x-amz-retry-after"):
+        with suppress(ValueError):
+            yield float(headers.get(in_milliseconds, "")) / 1000
     yield _seconds(headers.get("retry-after", ""))
     yield from map(_seconds, body_delays)
     resets = (

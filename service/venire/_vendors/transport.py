@@ -45,22 +45,23 @@ async def open_transport() -> AsyncIterator[httpx.AsyncBaseTransport]:
 
 
 async def exchange(
-    transport: httpx.AsyncBaseTransport, request: httpx.Request
+    transport: httpx.AsyncBaseTransport, request: httpx.Request, *, max_bytes: int = MAX_REPLY_BYTES
 ) -> tuple[httpx.Response, bytes]:
     """Return the response and its whole body. A client's cookies and redirects are not wanted."""
     try:
         response = await transport.handle_async_request(request)
         stream = cast("httpx.AsyncByteStream", response.stream)
-        body = b""
+        received = bytearray()
         try:
             async for chunk in stream:
-                body += chunk
-                _check_size(body)
+                received += chunk
+                _check_size(len(received), max_bytes)
         finally:
             await stream.aclose()
+        body = bytes(received)
         if body.startswith(b"\x1f\x8b"):  # gzip, from a gateway that ignores `Accept-Encoding`
-            body = zlib.decompressobj(wbits=31).decompress(body, MAX_REPLY_BYTES + 1)
-            _check_size(body)
+            body = zlib.decompressobj(wbits=31).decompress(body, max_bytes + 1)
+            _check_size(len(body), max_bytes)
     except _NETWORK_ERRORS as error:
         # The cause is left off because aiohttp's errors carry the request's headers, key and all.
         detail = f"the connection failed ({type(error.__cause__ or error).__name__})"
@@ -68,9 +69,9 @@ async def exchange(
     return response, body
 
 
-def _check_size(body: bytes) -> None:
-    if len(body) > MAX_REPLY_BYTES:
-        raise JudgeError("unreadable", f"the reply is over {MAX_REPLY_BYTES // 2**20} MiB")
+def _check_size(size: int, max_bytes: int) -> None:
+    if size > max_bytes:
+        raise JudgeError("unreadable", f"the reply is over {max_bytes // 2**20} MiB")
 
 
 def _proxy(scheme: str, address: str) -> httpx.Proxy:

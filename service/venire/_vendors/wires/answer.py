@@ -10,9 +10,10 @@ from venire._contract.ballots import FailureKind
 from venire._exchange import Prompt, Tokens
 from venire._vendors.parameters import Parameters
 from venire._vendors.presets import Preset
+from venire._vendors.token_odds import Position
 
 TokenCount = Annotated[int, Meta(ge=0, le=10**9)]
-_Usage = TypeVar("_Usage", bound=Struct)
+_Part = TypeVar("_Part")
 
 
 class Answer(Struct, frozen=True, kw_only=True):
@@ -22,6 +23,8 @@ class Answer(Struct, frozen=True, kw_only=True):
     ending: str | None = None  # the vendor's word for why it stopped
     failure: FailureKind | None = None  # what that word means, unless it is a normal stop
     error: Any = None  # an error document that came with a 200
+    positions: list[Position] = []  # token probabilities
+    probabilities: dict[str, float] | None = None  # of choices, stated outright
 
 
 class Wire(Protocol):
@@ -38,9 +41,9 @@ class Wire(Protocol):
         """Raise `msgspec.DecodeError` for a body that is not of this format."""
 
 
-def read_usage(usage: object, form: type[_Usage]) -> _Usage | None:
-    """Garbled counts make the cost unknown, but do not spoil an answer that was paid for."""
+def read_optional(part: object, form: type[_Part]) -> _Part | None:
+    """Garbled counts or probabilities are unknown, and do not spoil an answer that was paid for."""
     try:
-        return msgspec.convert(usage, form, strict=False)
+        return msgspec.convert(part, form, strict=False)
     except msgspec.ValidationError:
         return None

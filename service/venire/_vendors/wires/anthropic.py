@@ -7,10 +7,11 @@ import msgspec
 from msgspec import Struct
 
 from venire._contract.ballots import FailureKind
-from venire._exchange import Prompt, Tokens
+from venire._exchange import Image, Prompt, Tokens
 from venire._vendors.parameters import Parameters
 from venire._vendors.presets import Preset
-from venire._vendors.wires.answer import Answer, TokenCount, read_usage
+from venire._vendors.wires.answer import Answer, TokenCount, read_optional
+from venire._vendors.wires.content import marks_system, user_parts
 
 _FAILURES: dict[str | None, FailureKind] = {
     "max_tokens": "truncated",
@@ -20,6 +21,9 @@ _FAILURES: dict[str | None, FailureKind] = {
     "tool_use": "unreadable",
     "schema_enforcement_failed": "unreadable",
 }
+_LEAST_BUDGET_TOKENS = 1024
+_BUDGET_SHARES = {"minimal": 0.0, "low": 0.25}  # of the output limit
+_USUAL_BUDGET_SHARE = 0.75
 
 
 class _Block(Struct):
@@ -48,24 +52,56 @@ def url(base_url: str, model: str) -> str:
 
 def body(model: str, prompt: Prompt, parameters: Parameters) -> dict[str, Any]:
     """There is no temperature: this version of the API rejects one for every model."""
+    user = user_parts(prompt, _text, _image) if prompt.images else prompt.user
     fields = {
         "model": model,
         "max_tokens": parameters.max_output_tokens,
-        "system": prompt.system,
-        "messages": [{"role": "user", "content": prompt.user}],
+        "messages": [{"role": "user", "content": user}],
+        **thinking_fields(parameters),
     }
+    if marks_system(prompt, parameters):
+        fields["system"] = [_text(prompt.system) | {"cache_control": {"type": "ephemeral"}}]
+    elif prompt.system:
+        fields["system"] = prompt.system
     output: dict[str, Any] = {}
     if prompt.schema and parameters.json_mode == "json_schema":
         output["format"] = {"type": "json_schema", "schema": prompt.schema}
-    if parameters.effort:
-        output["effort"] = parameters.effort
+    if effort := effort_level(parameters):
+        output["effort"] = effort
     return fields | {"output_config": output} if output else fields
+
+
+def thinking_fields(parameters: Parameters) -> dict[str, Any]:
+    """Claude's own switch, the same on every host. It is touched only for a chosen effort."""
+    if not (parameters.effort_is_chosen and parameters.thinking and parameters.effort):
+        return {}
+    if parameters.effort == "none":
+        return {"thinking": {"type": "disabled"}}
+    if parameters.thinking == "budget":
+        share = _BUDGET_SHARES.get(parameters.effort, _USUAL_BUDGET_SHARE)
+        budget = max(_LEAST_BUDGET_TOKENS, int(share * parameters.max_output_tokens))
+        return {"thinking": {"type": "enabled", "budget_tokens": budget}}
+    return {"thinking": {"type": "adaptive"}} if parameters.thinking == "adaptive" else {}
+
+
+def effort_level(parameters: Parameters) -> str | None:
+    said_by_thinking = parameters.effort == "none" or parameters.thinking == "budget"
+    return None if said_by_thinking else parameters.effort
+
+
+def _text(text: str) -> dict[str, Any]:
+    return {"type": "text", "text": text}
+
+
+def _image(image: Image) -> dict[str, Any]:
+    source = {"type": "base64", "media_type": image.media_type, "data": image.base64}
+    return {"type": "image", "source": source}
 
 
 def spellings(parameters: Parameters) -> Mapping[str, str]:
     # A complaint about `output_config` as a whole takes its parts away one by one.
     whole = r"output_config(?!\.\w)"
-    names = {"effort": f"effort|{whole}"}
+    names = {"effort": f"effort|thinking|{whole}", "cache_marks": "cache_control"}
     if parameters.json_mode == "json_schema":
         names["json_mode"] = rf"output_config\.format|output[_ ]format|structured outputs?|{whole}"
     return names
@@ -88,7 +124,7 @@ def read(body: bytes, preset: Preset) -> Answer:
 
 
 def _tokens(reported: object) -> Tokens | None:
-    usage = read_usage(reported, _Usage)
+    usage = read_optional(reported, _Usage)
     if usage is None:
         return None
     cache_read = usage.cache_read_input_tokens or 0

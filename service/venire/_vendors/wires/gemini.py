@@ -8,10 +8,12 @@ import msgspec
 from msgspec import Struct
 
 from venire._contract.ballots import FailureKind
-from venire._exchange import Prompt, Tokens
+from venire._exchange import Image, Prompt, Tokens
 from venire._vendors.parameters import Parameters
 from venire._vendors.presets import Preset
-from venire._vendors.wires.answer import Answer, TokenCount, read_usage
+from venire._vendors.token_odds import ALTERNATIVES, Position
+from venire._vendors.wires.answer import Answer, TokenCount, read_optional
+from venire._vendors.wires.content import user_parts, wants_odds
 
 _FAILURES: dict[str | None, FailureKind] = {
     "MAX_TOKENS": "truncated",
@@ -49,9 +51,24 @@ class _Content(Struct):
     parts: list[_Part] | None = None
 
 
+class _Token(Struct, rename="camel"):
+    token: str = ""
+    log_probability: float = 0  # Google's JSON leaves out zeros
+
+
+class _Alternatives(Struct):
+    candidates: list[_Token] = []
+
+
+class _Logprobs(Struct, rename="camel"):
+    chosen_candidates: list[_Token]
+    top_candidates: list[_Alternatives]
+
+
 class _Candidate(Struct, rename="camel"):
     content: _Content | None = None
     finish_reason: str | None = None
+    logprobs_result: Any = None
 
 
 class _Feedback(Struct, rename="camel"):
@@ -76,6 +93,8 @@ class _Usage(Struct, rename="camel"):
 def url(base_url: str, model: str) -> str:
     # Aliases such as `gemini-flash-latest` exist only in the beta version.
     root = base_url if base_url.endswith(("/v1", "/v1beta")) else f"{base_url}/v1beta"
+    if "/locations/" in base_url:  # Vertex
+        root = f"{base_url}/publishers/google"
     return f"{root}/models/{quote(model.removeprefix('models/'), safe='')}:generateContent"
 
 
@@ -89,11 +108,23 @@ def body(model: str, prompt: Prompt, parameters: Parameters) -> dict[str, Any]:
         generation["temperature"] = parameters.temperature
     if parameters.effort:
         generation["thinkingConfig"] = {"thinkingLevel": parameters.effort.upper()}
-    return {
-        "systemInstruction": {"parts": [{"text": prompt.system}]},
-        "contents": [{"role": "user", "parts": [{"text": prompt.user}]}],
+    if wants_odds(prompt, parameters):
+        generation |= {"responseLogprobs": True, "logprobs": ALTERNATIVES}
+    fields: dict[str, Any] = {
+        "contents": [{"role": "user", "parts": user_parts(prompt, _text, _image)}],
         "generationConfig": generation,
     }
+    if prompt.system:
+        fields["systemInstruction"] = {"parts": [_text(prompt.system)]}
+    return fields
+
+
+def _text(text: str) -> dict[str, Any]:
+    return {"text": text}
+
+
+def _image(image: Image) -> dict[str, Any]:
+    return {"inlineData": {"mimeType": image.media_type, "data": image.base64}}
 
 
 def spellings(parameters: Parameters) -> Mapping[str, str]:
@@ -101,6 +132,7 @@ def spellings(parameters: Parameters) -> Mapping[str, str]:
         "temperature": "temperature",
         "effort": "thinking[_ ]?(?:config|level)|thinking is|support thinking",
         "json_mode": "response_?(?:json_?schema|mime_?type)|json mode",
+        "token_probabilities": "(?:response_?)?logprobs",
     }
 
 
@@ -121,11 +153,25 @@ def read(body: bytes, preset: Preset) -> Answer:
         served_model=reply.model_version,
         ending=candidate.finish_reason,
         failure=_FAILURES.get(candidate.finish_reason),
+        positions=_positions(candidate.logprobs_result),
     )
 
 
+def _positions(reported: object) -> list[Position]:
+    result = read_optional(reported, _Logprobs) if reported else None
+    if result is None or len(result.chosen_candidates) != len(result.top_candidates):
+        return []
+    return [
+        Position(
+            chosen.token.encode(),
+            [(each.token.encode(), each.log_probability) for each in top.candidates],
+        )
+        for chosen, top in zip(result.chosen_candidates, result.top_candidates, strict=True)
+    ]
+
+
 def _tokens(reported: object) -> Tokens | None:
-    usage = read_usage(reported, _Usage)
+    usage = read_optional(reported, _Usage)
     if usage is None:
         return None
     return Tokens(

@@ -4,13 +4,15 @@ from collections.abc import Mapping
 from typing import Annotated, Any
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from venire._contract.ballots import FailureKind
-from venire._exchange import Prompt, Tokens
+from venire._exchange import Image, Prompt, Tokens
 from venire._vendors.parameters import Parameters
 from venire._vendors.presets import Preset
-from venire._vendors.wires.answer import Answer, TokenCount, read_usage
+from venire._vendors.token_odds import ALTERNATIVES, Position
+from venire._vendors.wires.answer import Answer, TokenCount, read_optional
+from venire._vendors.wires.content import data_url, marks_system, user_parts, wants_odds
 
 _FAILURES: dict[str | None, FailureKind] = {
     "length": "truncated",
@@ -26,6 +28,24 @@ _FAILURES: dict[str | None, FailureKind] = {
 }
 
 
+# Without this, newer models write every item to the cache, which costs more than plain input.
+ONLY_MARKED_IS_CACHED = {"prompt_cache_options": {"mode": "explicit"}}
+CACHE_MARK = {"prompt_cache_breakpoint": {"mode": "explicit"}}
+
+
+class _Alternative(Struct):
+    token: str
+    logprob: float | None = None  # llama.cpp writes null for a probability of zero
+    exact: list[Annotated[int, Meta(ge=0, le=255)]] | None = field(default=None, name="bytes")
+
+    def spelling(self) -> bytes:
+        return bytes(self.exact) if self.exact else self.token.encode()
+
+
+class _Token(_Alternative):
+    top_logprobs: list[_Alternative] = []
+
+
 class _Part(Struct):
     type: str | None = None
     text: str | None = None
@@ -39,6 +59,7 @@ class _Message(Struct):
 class _Choice(Struct):
     message: _Message | None = None
     finish_reason: str | None = None
+    logprobs: Any = None
     error: Any = None
 
 
@@ -72,10 +93,7 @@ def url(base_url: str, model: str) -> str:
 def body(model: str, prompt: Prompt, parameters: Parameters) -> dict[str, Any]:
     fields = {
         "model": model,
-        "messages": [
-            {"role": "system", "content": prompt.system},
-            {"role": "user", "content": prompt.user},
-        ],
+        "messages": _messages(prompt, parameters),
         parameters.limit_field: parameters.max_output_tokens,
         **parameters.extras,
     }
@@ -88,7 +106,25 @@ def body(model: str, prompt: Prompt, parameters: Parameters) -> dict[str, Any]:
         fields["temperature"] = parameters.temperature
     if parameters.effort:
         fields["reasoning_effort"] = parameters.effort
-    return fields
+    if wants_odds(prompt, parameters):
+        fields |= {"logprobs": True, "top_logprobs": ALTERNATIVES}
+    return fields | ONLY_MARKED_IS_CACHED if parameters.cache_marks else fields
+
+
+def _messages(prompt: Prompt, parameters: Parameters) -> list[dict[str, Any]]:
+    marked = marks_system(prompt, parameters)
+    system = [_text(prompt.system) | CACHE_MARK] if marked else prompt.system
+    user = user_parts(prompt, _text, _image) if prompt.images else prompt.user
+    messages = [{"role": "system", "content": system}, {"role": "user", "content": user}]
+    return messages if system else messages[1:]
+
+
+def _text(text: str) -> dict[str, Any]:
+    return {"type": "text", "text": text}
+
+
+def _image(image: Image) -> dict[str, Any]:
+    return {"type": "image_url", "image_url": {"url": data_url(image)}}
 
 
 def spellings(parameters: Parameters) -> Mapping[str, str]:
@@ -97,6 +133,8 @@ def spellings(parameters: Parameters) -> Mapping[str, str]:
         "effort": "reasoning[_. ]?effort|support thinking",
         "json_mode": "response[_ ]?format|json[_ ](?:schema|object|mode)|structured outputs?",
         "limit_field": parameters.limit_field,
+        "token_probabilities": "(?:top_)?log_?probs",
+        "cache_marks": "prompt_cache_(?:options|breakpoint)",
         "store": "store",
         # A bare "provider" is in the text of every error that OpenRouter passes on.
         "provider": "require_parameters|requested parameters",
@@ -105,7 +143,7 @@ def spellings(parameters: Parameters) -> Mapping[str, str]:
 
 def read(body: bytes, preset: Preset) -> Answer:
     reply = msgspec.json.decode(body, type=_Reply)
-    tokens = _tokens(reply.usage, preset)
+    tokens = read_tokens(reply.usage, preset)
     choice = reply.choices[0] if reply.choices else _Choice()
     if error := reply.error or choice.error:
         return Answer(error=error, tokens=tokens)
@@ -115,6 +153,7 @@ def read(body: bytes, preset: Preset) -> Answer:
     text = message.content or ""
     if isinstance(text, list):
         text = "".join(part.text or "" for part in text if part.type == "text")
+    logprobs = choice.logprobs if isinstance(choice.logprobs, dict) else {}
     ending = "refusal" if message.refusal else choice.finish_reason
     return Answer(
         text=text,
@@ -122,11 +161,19 @@ def read(body: bytes, preset: Preset) -> Answer:
         served_model=reply.model,
         ending=ending,
         failure=_FAILURES.get(ending),
+        positions=read_positions(logprobs.get("content")),
     )
 
 
-def _tokens(reported: object, preset: Preset) -> Tokens | None:
-    usage = read_usage(reported, _Usage)
+def read_positions(logprobs: object) -> list[Position]:
+    return [
+        Position(token.spelling(), [(each.spelling(), each.logprob) for each in token.top_logprobs])
+        for token in (read_optional(logprobs, list[_Token]) if logprobs else None) or ()
+    ]
+
+
+def read_tokens(reported: object, preset: Preset) -> Tokens | None:
+    usage = read_optional(reported, _Usage)
     if usage is None:
         return None
     cache = usage.prompt_tokens_details or _Details()
