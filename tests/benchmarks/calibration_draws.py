@@ -127,10 +127,10 @@ def _without_ties(evidence):
 
 
 def _credit_alone(evidence):
-    """A judge answers only for the items that it voted on."""
+    """A judge is measured only on the items that it answered."""
     judges = np.arange(len(evidence.names))
     earned = [credit(evidence, joint_vote(evidence, judges == judge)) for judge in judges]
-    return np.ma.array(earned, mask=~evidence.voted.T)
+    return np.ma.array(earned, mask=evidence.failed.T)
 
 
 def _fit_and_forecast(train, test, scope):
