@@ -1,5 +1,6 @@
 """Everything that a tenant can do with audits."""
 
+import hashlib
 from collections.abc import AsyncIterator
 
 import msgspec
@@ -30,13 +31,24 @@ class Audits:
     ) -> Prepared:
         return await Preparation(query, self._evaluator, self._limits).prepare(chunks, tenant)
 
-    async def start(self, tenant: Tenant, prepared: Prepared) -> Audit:
+    async def start(
+        self, tenant: Tenant, prepared: Prepared, *, idempotency_key: bytes | None
+    ) -> Audit:
         name = prepared.panel_name
         terms = AuditTerms(panel_name=name, panel=self._panels[name], estimate=prepared.estimate)
+        key = self.archive.scoped(tenant, idempotency_key) if idempotency_key else None
+        upload = hashlib.sha256()
         async with self.archive.draft(tenant) as draft:
-            for trial in prepared.trials:
-                await draft.add(msgspec.json.encode(trial))
-            audit_id = await draft.submit(terms=terms.pack(), has_finish=True)
+            for trial in map(msgspec.json.encode, prepared.trials):
+                upload.update(trial)
+                await draft.add(trial)
+            digest = upload.hexdigest()
+            audit_id = await draft.submit(
+                terms=terms.pack(), has_finish=True, upload_digest=digest, idempotency_key=key
+            )
+        if (await self.archive.get(tenant, audit_id)).upload_digest != digest:
+            detail = f"This `Idempotency-Key` made {audit_id}, of other trials. Use a new key."
+            raise ProblemError("idempotency_key_reused", detail, field="Idempotency-Key")
         return await self.get(tenant, audit_id)
 
     async def get(self, tenant: Tenant, audit_id: str) -> Audit:

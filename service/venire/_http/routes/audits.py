@@ -18,8 +18,9 @@ _EXAMPLE = (
 _CREATE = Operation(
     body=Content(AuditRow, JSON_LINES, examples={"a labelled pair": _EXAMPLE}),
     query=AuditQuery,
+    headers={"Idempotency-Key": "The same key and rows again give the audit that they first made."},
     replies={200: Content(AuditEstimate), 202: Content(Audit)},
-    problems=("store_unavailable",),
+    problems=("idempotency_key_reused", "store_unavailable"),
 )
 _LIST = Operation(
     query=ListQuery, replies={200: Content(AuditList)}, problems=("store_unavailable",)
@@ -42,7 +43,8 @@ async def create_audit(request: ApiRequest) -> Reply:
     prepared = await visit.service.audits.prepare(visit.tenant, chunks, query)
     if query.dry_run:
         return json_reply(prepared.estimate)
-    audit = await visit.service.audits.start(visit.tenant, prepared)
+    key = visit.headers.get(b"idempotency-key")
+    audit = await visit.service.audits.start(visit.tenant, prepared, idempotency_key=key)
     visit.facts.update(audit_id=audit.id)
     return json_reply(audit, status=202, headers={"Location": f"/v1/audits/{audit.id}"})
 
