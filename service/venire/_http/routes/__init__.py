@@ -2,14 +2,25 @@
 
 from litestar.handlers import HTTPRouteHandler
 
-from venire._http.routes import audits, batches, catalog, docs, evaluations, probes, rates
+from venire._http.routes import (
+    audits,
+    batches,
+    catalog,
+    console,
+    docs,
+    evaluations,
+    probes,
+    promptfoo,
+    rates,
+)
 
 GUARDED: list[HTTPRouteHandler] = [
     *evaluations.ROUTES,
     *batches.ROUTES,
     *audits.ROUTES,
+    *promptfoo.ROUTES,
     *rates.ROUTES,
     *catalog.ROUTES,
 ]
 PROBES: list[HTTPRouteHandler] = probes.ROUTES
-OPEN: list[HTTPRouteHandler] = [*PROBES, *docs.ROUTES]
+OPEN: list[HTTPRouteHandler] = [*PROBES, *docs.ROUTES, *console.ROUTES]

@@ -1,0 +1,5 @@
+"""`POST /v1/integrations/promptfoo`."""
+
+from litestar.handlers import HTTPRouteHandler
+
+ROUTES: list[HTTPRouteHandler] = []
