@@ -106,3 +106,4 @@ def test_rows_meet_only_the_judges_they_were_accepted_for(tmp_path, redis, vendo
         assert (state["mixed_judges"], state["panels"]) == (True, {"default": ["llama-3.3-70b"]})
         seated = [result["evaluation"]["panel"]["seated"] for result in batch.results()]
         assert seated == [["gpt"], ["llama"]]
+        assert "mixed_judges" in [note["code"] for note in batch.get("/report").json()["notes"]]

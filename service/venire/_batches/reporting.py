@@ -1,12 +1,27 @@
 """Builds reports from stored rows: in a thread, and one at a time, since each holds all of them."""
 
 import asyncio
+from typing import TypeVar
+
+from msgspec import structs
 
 from venire._batches import records
-from venire._batches.terms import readable_terms
+from venire._batches.terms import Terms, readable_terms
+from venire._contract.rates import Note
 from venire._contract.report import Difference, Report
 from venire._jobs import Archive, Job
 from venire._reports.rows import ReportRow
+
+_T = TypeVar("_T", Report, Difference)
+_MIXED = Note(
+    "mixed_judges",
+    "A batch was retried after its judges had changed, so its rows met different judges. Each "
+    "result's ballots name its own.",
+)
+_OTHER = Note(
+    "different_judges",
+    "The two batches were judged by different judges, which may itself move the rate.",
+)
 
 
 class Reporting:
@@ -20,8 +35,9 @@ class Reporting:
 
             return build_report(rows, by=by, confidence=confidence)
 
+        terms = readable_terms(job)
         async with self._turn:
-            return await asyncio.to_thread(build, await self._rows(job))
+            return _noted(await asyncio.to_thread(build, await self._rows(job)), terms)
 
     async def difference(self, job: Job, baseline: Job, *, confidence: float) -> Difference:
         def build(rows: list[ReportRow], baseline_rows: list[ReportRow]) -> Difference:
@@ -29,14 +45,23 @@ class Reporting:
 
             return paired_difference(rows, baseline_rows, confidence=confidence)
 
+        terms = readable_terms(job), readable_terms(baseline)
         async with self._turn:
             rows = await self._rows(job), await self._rows(baseline)
-            return await asyncio.to_thread(build, *rows)
+            return _noted(await asyncio.to_thread(build, *rows), *terms)
 
     async def _rows(self, job: Job) -> list[ReportRow]:
-        readable_terms(job)
         return [
             records.unpack_summary(summary, is_settled=bool(is_settled))
             async for page in self._archive.summaries(job)
             for summary, is_settled in page
         ]
+
+
+def _noted(reply: _T, *terms: Terms) -> _T:
+    notes = list(reply.notes)
+    if any(each.mixed_judges for each in terms):
+        notes.append(_MIXED)
+    if len({frozenset(panel.digest for panel in each.panels.values()) for each in terms}) > 1:
+        notes.append(_OTHER)
+    return structs.replace(reply, notes=notes)

@@ -28,6 +28,8 @@ NoteCode = Literal[
     "too_many_authors",
     "style_not_identifiable",
     "unmatched_rows",
+    "mixed_judges",
+    "different_judges",
     "error_rates_assumed",
     "weak_judge",
     "inconsistent_counts",
