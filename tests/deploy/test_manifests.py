@@ -65,7 +65,7 @@ def test_the_manifests_meet_the_schemas_of_old_and_new_clusters(resources, tmp_p
     for version in "1.27", "1.37":
         outcome = validate(built_in, version)
         assert outcome.returncode == 0, outcome.stdout + outcome.stderr
-        assert outcome.stdout.count("Validated") == len(built_in)
+        assert outcome.stdout.count("passed for resource") == len(built_in)
     api = of_kind(resources, "Deployment")["venire-api"]
     assert validate([api | {"spec": api["spec"] | {"replica": 2}}], "1.37").returncode != 0
 
