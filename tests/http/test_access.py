@@ -64,6 +64,8 @@ def test_each_tenant_has_its_own_cache_whichever_key_it_uses(keyed, vendor):
 
     assert [reply["cached"] for reply in replies] == [False, True, False]
     assert "secret" not in keyed.output
+    [judge, *_] = keyed.client.get("/v1/judges", headers=bearer("acme:next")).json()["judges"]
+    assert (judge["usage"]["calls"], judge["usage"]["cost_usd"]) == (1, 0.0002)
 
 
 def test_a_trusted_gateway_names_the_tenant(behind_gateway, vendor):

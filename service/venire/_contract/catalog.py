@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from venire._contract.ballots import FailureKind
+from venire._contract.evaluation import Usage
 
 
 class JudgeHealth(Struct, frozen=True, kw_only=True):
@@ -18,12 +19,23 @@ class JudgeHealth(Struct, frozen=True, kw_only=True):
     p95_latency_seconds: float | None
 
 
+class JudgePrice(Struct, frozen=True):
+    """USD per million tokens."""
+
+    input: float
+    output: float
+
+
 class JudgeInfo(Struct, frozen=True, kw_only=True):
     name: str
     provider: str
     model: str
     families: Annotated[list[str], Meta(description="Empty where unknown.")]
     health: JudgeHealth
+    price: Annotated[JudgePrice | None, Meta(description="Null where unknown.")]
+    usage: Annotated[
+        Usage, Meta(description="This tenant's billed calls, on this replica, since it started.")
+    ]
 
 
 class JudgeList(Struct, frozen=True):

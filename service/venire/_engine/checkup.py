@@ -46,7 +46,8 @@ class Finding(Struct, frozen=True):
 async def check_judge(setup: JudgeSetup, model: Model) -> Finding:
     subject = f"{setup.judge.name} ({setup.judge.model})"
     item = item_of(_EASY)
-    prompt = (brief_prompt_for if setup.judge.local else prompt_for)(item, None)
+    is_brief = setup.judge.local or not setup.abilities.takes_schema
+    prompt = (brief_prompt_for if is_brief else prompt_for)(item, None)
     started = time.monotonic()
     try:
         async with asyncio.timeout(_TIMEOUT_SECONDS):

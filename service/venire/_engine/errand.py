@@ -13,7 +13,7 @@ class Tab:
     """What one request has spent, and the terms that all of its calls share."""
 
     def __init__(
-        self, *, deadline: float, background: bool, on_spend: Callable[[float], None]
+        self, *, deadline: float, background: bool, on_spend: Callable[[str, Usage], None]
     ) -> None:
         self.deadline = deadline
         self.background = background

@@ -12,7 +12,7 @@ from venire._engine.admission import MAX_WAIT_SECONDS, Admission
 from venire._engine.breaker import Breaker, evidence_of
 from venire._engine.errand import Errand
 from venire._engine.latency import Patience, UsualLatency
-from venire._engine.pricing import cost_usd, estimate_tokens, usage_of
+from venire._engine.pricing import estimate_tokens, usage_of
 from venire._engine.retries import RetryBudget
 from venire._errors import JudgeError
 from venire._exchange import Completion, Model, Tokens
@@ -149,8 +149,8 @@ class Line:
 
     def _count_toward_cap(self, errand: Errand, tokens: Tokens | None) -> None:
         """A call that reports no usage, or is cut off, is billed too: it counts at an estimate."""
-        if usd := cost_usd(tokens or estimate_tokens(errand.prompt), self.price):
-            errand.tab.on_spend(usd)
+        counted = usage_of(tokens or estimate_tokens(errand.prompt), self.price)
+        errand.tab.on_spend(self.judge.name, _ONE_CALL + counted)
 
     def _wait_before_retry(
         self, error: JudgeError, errand: Errand, tries: dict[str, int]

@@ -1,10 +1,12 @@
 """What each tenant may use."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Mapping
 from functools import lru_cache
 
 from venire._config.schema import TenantConfig
+from venire._contract.evaluation import Usage
 from venire._engine.rate_limit import RateLimit
 from venire._engine.spend import SpendCap
 from venire._errors import ProblemError
@@ -18,6 +20,7 @@ class Tenant:
     def __init__(self, name: str, *, own: TenantConfig, usual: TenantConfig, store: Store) -> None:
         self.name = name
         self.key = hashlib.sha256(name.encode()).hexdigest()[:24]  # a name is never part of a key
+        self.usage_by_judge: defaultdict[str, Usage] = defaultdict(Usage)  # on this replica
         self._per_minute = own.requests_per_minute or usual.requests_per_minute
         daily_usd = usual.daily_spend_usd if own.daily_spend_usd is None else own.daily_spend_usd
         self._rate = self._cap = None
@@ -39,9 +42,10 @@ class Tenant:
         if self._cap:
             await self._cap.enforce()
 
-    def spend(self, usd: float) -> None:
-        if self._cap:
-            self._cap.add(usd)
+    def spend(self, judge: str, usage: Usage) -> None:
+        self.usage_by_judge[judge] += usage
+        if self._cap and usage.cost_usd:
+            self._cap.add(usage.cost_usd)
 
 
 class Tenants:

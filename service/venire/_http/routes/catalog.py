@@ -2,7 +2,7 @@
 
 from litestar import get
 
-from venire._contract.catalog import JudgeInfo, JudgeList, PanelInfo, PanelList
+from venire._contract.catalog import JudgeInfo, JudgeList, JudgePrice, PanelInfo, PanelList
 from venire._http.operation import Content, Operation
 from venire._http.outgoing import Reply, json_reply
 from venire._http.visit import ApiRequest, visit_of
@@ -18,6 +18,8 @@ async def list_judges(request: ApiRequest) -> Reply:
             model=line.judge.model,
             families=sorted(line.judge.families),
             health=line.health(),
+            price=JudgePrice(line.price.input, line.price.output) if line.price else None,
+            usage=visit_of(request).tenant.usage_by_judge[name],
         )
         for name, line in visit_of(request).service.evaluator.lines.items()
     ]
