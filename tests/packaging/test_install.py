@@ -37,7 +37,7 @@ def test_the_wheel_holds_every_file_of_the_package(wheel):
     assert {name for name in zipfile.ZipFile(wheel).namelist() if "dist-info" not in name} == files
 
 
-@pytest.mark.parametrize("extra", ["base", "local", "otel"])
+@pytest.mark.parametrize("extra", ["base", "bedrock", "local", "otel", "vertex"])
 def test_the_locks_meet_the_project_and_name_no_host(extra):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     lock = (ROOT / "requirements" / f"{extra}.txt").read_text()
