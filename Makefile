@@ -20,7 +20,7 @@ run: .venv/venire
 	@exec $(BIN)/venire serve --port $(PORT)
 
 test: .venv/dev .venv/venire
-	@scripts/ensure-programs redis
+	@scripts/ensure-programs redis nginx prometheus chromium
 	$(BIN)/pytest --numprocesses 3 --dist loadfile $(ARGS)
 
 test-heavy: .venv/dev .venv/venire
