@@ -2,9 +2,10 @@
 
 import re
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from venire._judging.families import bare_name, families_of
+from venire._rubrics import Library, built_in_library
 
 
 class Judge(Struct, frozen=True, kw_only=True):
@@ -25,6 +26,7 @@ class Panel(Struct, frozen=True, kw_only=True):
     pool: tuple[Judge, ...]
     seats: int
     quorum: int
+    rubrics: Library = field(default_factory=built_in_library)
 
     def kin_of_author(self, author: str | None) -> frozenset[str]:
         """The families that an author belongs to, those that only the operator knows included."""

@@ -1,5 +1,5 @@
 """Named, versioned standards to judge by: the built-in library, and the operator's own."""
 
-from venire._rubrics.library import Library
+from venire._rubrics.library import Library, built_in_library
 
-__all__ = ["Library"]
+__all__ = ["Library", "built_in_library"]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import cache
 from importlib.resources import files
 
 import msgspec
@@ -43,6 +44,11 @@ class Library:
             detail = f"The rubric `{name}` has no such version. It has: {known}."
             raise ProblemError("unknown_rubric", detail, field=field)
         return versions[found]
+
+
+@cache
+def built_in_library() -> Library:
+    return Library({})
 
 
 def _by_name(texts: Mapping[str, RubricText], *, built_in: bool) -> dict[str, dict[int, Rubric]]:
