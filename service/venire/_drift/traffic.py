@@ -1,0 +1,153 @@
+"""Watches traffic without labels: which models answer, how they vote, how often none can tell."""
+
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from math import sqrt
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from venire._contract.ballots import Ballot, Verdict
+from venire._contract.calibration import Calibration
+from venire._contract.evaluation import Evaluation
+from venire._drift.baseline import label_worth
+from venire._drift.observation import held_verdicts, leanings
+from venire._drift.state import Counts, Mix, Monitor
+from venire._judging.case import Case, usual_confidence
+from venire._judging.tasks.score import Scoring
+
+BLOCK = 200
+_MIN_SHIFT = 0.1
+_Z = 4.5
+_CALM_BLOCKS = 3
+_USUALLY_SEATED = 0.95
+_MAX_MODEL_LENGTH = 80
+
+
+class Stream(NamedTuple):
+    kind: Literal["votes", "abstentions"]
+    judge: str | None
+
+
+class Traffic(Struct):
+    """What one replica has seen since it last reported."""
+
+    counts: dict[Stream, Counts] = {}
+    new_models: dict[str, str] = {}
+
+    def add_hearing(self, case: Case, evaluation: Evaluation) -> None:
+        assert case.terms, "a stale version is not watched"
+        self.add_models(case.terms.calibration, evaluation.ballots)
+        for stream, outcome, weight in _outcomes(case, evaluation, cascades=case.terms.cascades):
+            counts = self.counts.setdefault(stream, {})
+            counts[outcome] = counts.get(outcome, 0) + weight
+
+    def add_models(self, calibration: Calibration, ballots: Iterable[Ballot]) -> None:
+        for ballot in ballots:
+            fitted, model = calibration.report.judges.get(ballot.judge), ballot.served_model
+            if not (fitted and fitted.weight is not None and fitted.served_models and model):
+                continue
+            if model not in fitted.served_models:
+                self.new_models[ballot.judge] = model[:_MAX_MODEL_LENGTH]
+
+
+def count_traffic(
+    monitor: Monitor, calibration: Calibration, traffic: Traffic, *, now: datetime
+) -> None:
+    for judge, model in traffic.new_models.items():
+        detail = (
+            f"The judge `{judge}` was answered by {model}, which answered none of the labels. "
+            "Replies that it has a part in are not certified until a new fit."
+        )
+        monitor.alarm("served_model", judge, detail, now=now)
+    for stream, counts in traffic.counts.items():
+        mix = monitor.mixes.setdefault(f"{stream.kind}:{stream.judge or ''}", Mix())
+        for outcome, count in counts.items():
+            mix.block[outcome] = mix.block.get(outcome, 0) + count
+        if sum(mix.block.values()) >= BLOCK:
+            _test_block(monitor, stream, mix, calibration, now)
+
+
+def _outcomes(
+    case: Case, evaluation: Evaluation, *, cascades: bool
+) -> Iterator[tuple[Stream, str, float]]:
+    abstention = evaluation.abstention
+    if not cascades:
+        # At the usual threshold, as the fit counted: callers' own would move the rate.
+        no_leaning = abstention is not None and abstention.leaning is None
+        abstained = no_leaning or evaluation.confidence < usual_confidence(case.item)
+        yield Stream("abstentions", None), _answer(abstained), 1
+    elif not (abstention and abstention.reason == "not_certified"):
+        yield Stream("abstentions", None), _answer(abstention is not None), 1
+    for judge, verdicts in held_verdicts(evaluation.ballots).items():
+        if judge in evaluation.panel.seated:
+            yield Stream("abstentions", judge), _answer(not verdicts), 1
+            said = leanings(case, verdicts)
+            yield from ((Stream("votes", judge), _named(case, v), 1 / len(said)) for v in said)
+
+
+def _answer(abstained: bool) -> str:
+    return "abstained" if abstained else "answered"
+
+
+def _named(case: Case, verdict: Verdict) -> str:
+    if not isinstance(task := case.item.task, Scoring):
+        return str(verdict)
+    share = (float(verdict) - task.low) / (task.high - task.low)
+    return str(min(int(share * 5 + 1e-9), 4) + 1)
+
+
+def _fitted(calibration: Calibration, stream: Stream) -> Counts | None:
+    """The fit heard every judge on every label. A cascade, or a stand-in, meets other items."""
+    report, scope = calibration.report, calibration.scope
+    performance = report.panel
+    if stream.judge is not None:
+        judge = report.judges[stream.judge]
+        if scope.seating == "chosen" and judge.seated < _USUALLY_SEATED:
+            return None
+        performance = judge.performance
+    rate = performance.abstention_rate
+    if (scope.cascade and scope.task != "score") or rate is None or not performance.n:
+        return None
+    abstentions = {_answer(True): rate, _answer(False): 1 - rate}
+    shares = performance.vote_shares if stream.kind == "votes" else abstentions
+    labels = performance.n * label_worth(report.curve, report.held_out)
+    return {outcome: share * labels for outcome, share in shares.items()}
+
+
+def _test_block(
+    monitor: Monitor, stream: Stream, mix: Mix, calibration: Calibration, now: datetime
+) -> None:
+    """Traffic may change innocently, and change back, so these alarms also end by themselves."""
+    block, mix.block = mix.block, {}
+    fitted = _fitted(calibration, stream)
+    if not (usual := fitted or mix.first_block):
+        mix.first_block = block
+        return
+    outcomes = sorted(block.keys() | usual.keys()) if stream.kind == "votes" else [_answer(True)]
+    shifts = [(_shift(usual, block, outcome), outcome) for outcome in outcomes]
+    (size, before, after), outcome = max(shifts)
+    mix.calm_blocks = mix.calm_blocks + 1 if size < 0.5 else 0
+    if size >= 1:
+        who = f"The judge `{stream.judge}`" if stream.judge else "The panel"
+        did = "abstained"
+        if stream.kind == "votes":
+            is_fifth = calibration.scope.task == "score"
+            did = f"scored in fifth {outcome} of the scale" if is_fifth else f"voted `{outcome}`"
+        detail = (
+            f"{who} {did} on {after:.0%} of {sum(block.values()):.0f} recent items, against "
+            f"{before:.0%} {'in the fit' if fitted else 'at first'}. It or the traffic has "
+            "changed; new random labels will tell whether that does harm."
+        )
+        monitor.alarm(stream.kind, stream.judge, detail, now=now)
+    elif mix.calm_blocks >= _CALM_BLOCKS:
+        monitor.clear(stream.kind, stream.judge)
+
+
+def _shift(usual: Counts, block: Counts, outcome: str) -> tuple[float, float, float]:
+    """Return the shift in units of the least that alarms, then the share before and after."""
+    earlier, later = sum(usual.values()), sum(block.values())
+    before, after = usual.get(outcome, 0) / earlier, block.get(outcome, 0) / later
+    pooled = (before * earlier + after * later) / (earlier + later)
+    noise = sqrt(max(pooled * (1 - pooled), 0) * (1 / earlier + 1 / later))
+    return abs(after - before) / max(_MIN_SHIFT, _Z * noise), before, after
