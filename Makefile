@@ -3,6 +3,7 @@ PORT ?= 8000
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 
+.DELETE_ON_ERROR:
 .PHONY: run test test-heavy lint bench openapi
 
 run: .venv/venire
@@ -12,7 +13,7 @@ run: .venv/venire
 	@echo "In another terminal (it waits until the judges are ready):"
 	@echo
 	@echo "curl -sS --retry 720 --retry-connrefused http://127.0.0.1:$(PORT)/v1/evaluations" \
-		$${VENIRE_API_KEYS:+'-H "Authorization: Bearer $$VENIRE_API_KEY"'} \
+		$${VENIRE_API_KEYS:+"-H 'Authorization: Bearer YOUR_KEY'"} \
 		"-H 'Content-Type: application/json'" \
 		"-d '{\"task\": \"compare\", \"input\": \"What is the capital of France?\"," \
 		"\"candidates\": [{\"output\": \"Paris.\"}, {\"output\": \"Lyon.\"}]}'"

@@ -84,7 +84,14 @@ def test_a_gateway_must_name_exactly_one_tenant(behind_gateway, names):
     assert "X-Tenant" in response.json()["detail"]
 
 
-def test_another_sites_page_cannot_spend_a_keyless_services_credit(service, vendor):
-    response = service.evaluate(check(), headers={"Sec-Fetch-Site": "cross-site"})
-    assert (response.status_code, vendor.calls) == (403, [])
-    assert service.evaluate(check(), headers={"Sec-Fetch-Site": "same-origin"}).is_success
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Sec-Fetch-Site": "cross-site"},
+        {"Origin": "https://other.example"},
+        {"Origin": "http://other.example", "Host": "other.example"},
+    ],
+)
+def test_another_sites_page_cannot_spend_a_keyless_services_credit(service, vendor, headers):
+    assert (service.evaluate(check(), headers=headers).status_code, vendor.calls) == (403, [])
+    assert service.evaluate(check(), headers={"Origin": service.url}).is_success

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from venire._calibration.evidence import FAMILY, OWN, VOTE, Evidence
-from venire._contract.calibration import Estimate, SelfPreference
+from venire._contract.calibration import Bias, SelfPreference
 from venire._reports.intervals import Floats, Indexes
 
 _MIN_GROUPS = 5  # with, and without, the judge's kin as an author
@@ -40,7 +40,7 @@ def self_preference_of(evidence: Evidence, judge: int) -> SelfPreference | None:
 
 def _effects(
     ratings: Floats, labels: Floats, kinship: Floats, groups: Indexes
-) -> list[Estimate | None]:
+) -> list[Bias | None]:
     met = [len(np.unique(groups[column != 0])) for column in kinship.T]
     if max(met) < _MIN_GROUPS:
         return [None, None]
@@ -50,7 +50,7 @@ def _effects(
     shares = design @ inverse  # of each rating in each coefficient
     fitted = ratings @ shares
     residuals = ratings - design @ fitted
-    effects: list[Estimate | None] = []
+    effects: list[Bias | None] = []
     for column, count in enumerate(met):
         is_told_apart = abs((inverse @ gram)[column, column] - 1) < 1e-6
         if count < _MIN_GROUPS or not is_told_apart:
@@ -64,5 +64,5 @@ def _effects(
         margin = float(stdtrit(count - 1, _QUANTILE)) * sqrt(max(clustered, plain))
         value, n = float(fitted[column]), int(np.count_nonzero(kinship[:, column]))
         interval = round(value - margin, 4), round(value + margin, 4)
-        effects.append(Estimate(value=round(value, 4), interval=interval, n=n))
+        effects.append(Bias(value=round(value, 4), interval=interval, n=n))
     return effects

@@ -17,12 +17,11 @@ from venire._cli.destinations import Destinations, Format
 from venire._cli.display import Display, open_display
 from venire._cli.ending import CannotRunError, orderly_ending
 from venire._cli.file_options import AsInACell, file_options, read_options
-from venire._cli.preflight import check_mark, check_pairs
+from venire._cli.preflight import Mark, check_mark, check_pairs, read_mark
 from venire._cli.remote import Remote, ServiceError, open_remote
 from venire._contract.batch import Batch, BatchResult
 from venire._export.findings import Findings, JudgedRow
 from venire._export.gate import apply_gate
-from venire._files.cells import read_number
 from venire._files.data_file import DataFile
 from venire._files.reading import ReadOptions, read_file
 
@@ -34,7 +33,7 @@ _NEW_FILE = click.Path(path_type=Path, dir_okay=False, readable=False)
 @file_options
 @click.option(
     "--fail-under",
-    type=AsInACell("rate", read_number),
+    type=AsInACell("rate", read_mark),
     help="Exit with 1 unless the lower end of the 95% interval reaches this rate or score.",
 )
 @click.option("--by", metavar="COLUMN", help="Also give the rate for each value of this column.")
@@ -64,7 +63,7 @@ def judge(
     file: Path,
     url: str | None,
     config: Path | None,
-    fail_under: float | None,
+    fail_under: Mark | None,
     by: str | None,
     baseline: str | None,
     dry_run: bool,
@@ -106,7 +105,7 @@ def judge(
                 destinations.deliver_estimate(name, estimate)
             sys.exit(2 if any(each.malformed == each.rows for _, each in estimates) else 0)
         rows = partial(batch_run.judged_rows, data, results)
-        gate = None if fail_under is None else apply_gate(findings.report, fail_under)
+        gate = None if fail_under is None else apply_gate(findings.report, fail_under.value)
         findings = replace(findings, gate=gate, first_errors=_first_errors(rows()))
         destinations.deliver(findings, rows)
         sys.exit(_exit_status(findings))

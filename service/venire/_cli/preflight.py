@@ -1,10 +1,22 @@
 """What would spoil a run at its end, refused before anything is spent."""
 
+from typing import NamedTuple
+
 from venire._cli.ending import CannotRunError
+from venire._files.cells import read_number
 from venire._files.data_file import DataFile
 
 
-def check_mark(data: DataFile, mark: float | None) -> None:
+class Mark(NamedTuple):
+    value: float
+    is_percentage: bool
+
+
+def read_mark(text: str) -> Mark:
+    return Mark(read_number(text), text.endswith("%"))
+
+
+def check_mark(data: DataFile, mark: Mark | None) -> None:
     if mark is None:
         return
     if len(data.measures) > 1:
@@ -12,11 +24,13 @@ def check_mark(data: DataFile, mark: float | None) -> None:
             f"{data.name} mixes tasks or scales, so `--fail-under` has no single rate to check."
         )
     [measure] = data.measures
-    if not measure.low <= mark <= measure.high:
-        form = "a rate such as 0.9 or 90%"
-        if measure.task == "score":
-            form = f"a score from {measure.low:g} to {measure.high:g}"
-        raise CannotRunError(f"`--fail-under` must be {form}, not {mark:g}.")
+    is_score = measure.task == "score"
+    # 90% is 0.9, which a scale from 0 to 100 would take for a very low mark.
+    if (is_score and mark.is_percentage) or not measure.low <= mark.value <= measure.high:
+        scale = f"a score from {measure.low:g} to {measure.high:g}"
+        form = scale if is_score else "a rate such as 0.9 or 90%"
+        given = "a percentage" if is_score and mark.is_percentage else f"{mark.value:g}"
+        raise CannotRunError(f"`--fail-under` must be {form}, not {given}.")
 
 
 def check_pairs(data: DataFile, baseline: DataFile | None) -> None:

@@ -66,7 +66,7 @@ class Guarantee(Struct, frozen=True, kw_only=True):
     version: int
 
 
-class Estimate(_Record, frozen=True, kw_only=True):
+class Bias(_Record, frozen=True, kw_only=True):
     value: Number
     interval: Annotated[tuple[Number, Number], Meta(description="At 95%.")]
     n: Count
@@ -95,10 +95,10 @@ class Performance(_Record, frozen=True, kw_only=True):
 class SelfPreference(_Record, frozen=True, kw_only=True):
     """What a judge adds for its own kind at equal labels, as a share of the scale."""
 
-    own: Annotated[Estimate | None, Meta(description="Gamma: for its own outputs.")]
-    family: Annotated[Estimate | None, Meta(description="For the rest of its family's.")]
+    own: Annotated[Bias | None, Meta(description="Gamma: for its own outputs.")]
+    family: Annotated[Bias | None, Meta(description="For the rest of its family's.")]
     unrelated: Annotated[
-        Estimate | None, Meta(description="What unrelated judges add for this judge's outputs.")
+        Bias | None, Meta(description="What unrelated judges add for this judge's outputs.")
     ]
 
 

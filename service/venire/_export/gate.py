@@ -34,10 +34,10 @@ def apply_gate(report: Report, mark: float) -> GateOutcome:
         aside = ", even if every row that was not judged went the best way" if unjudged else ""
         return GateOutcome("failed", mark, f"{subject} is {low}{aside}. The mark is {needed}.")
     low, needed, high = apart(rate.kind, worst, mark, best)
-    detail = (
-        f"Rows that were not judged ({unjudged:,}) could change the outcome. {subject} lies "
-        f"between {low} and {high}. The mark is {needed}."
-    )
+    cause = f"Rows that were not judged ({unjudged:,}) could change the outcome."
+    if any(note.code == "labels_look_chosen" for note in rate.notes):
+        cause = "The labelled rows are unlike the rest: label a random part, or mark them targeted."
+    detail = f"{cause} {subject} lies between {low} and {high}. The mark is {needed}."
     return GateOutcome("undecided", mark, detail)
 
 

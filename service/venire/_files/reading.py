@@ -99,7 +99,7 @@ def _fill(
             faults.add(record.line, fault)
             file.add(FileRow(record.line, _identity(fields), fault))
             continue
-        file.filled.update(fields.keys())
+        file.filled.update({*fields, *options.defaults})
         for oddity in _oddities(fields, options.defaults):
             oddities[oddity].add(record.line, oddity)
 
@@ -136,6 +136,16 @@ def _check(
     if options.by and options.by not in file.metadata_keys:
         known = listed(list(dict.fromkeys([*names, *file.metadata_keys])))
         raise FileError(f"No row has a value for `--by` {quoted(options.by)}. There are {known}.")
+    _warn_of_gaps(file)
+
+
+def _warn_of_gaps(file: DataFile) -> None:
+    for field in ("reference", "criteria"):
+        if 0 < (filled := file.filled[field]) < (rows := file.measures.total()):
+            file.warn(
+                f"Rows with no `{field}`: {rows - filled:,}. They are judged by another standard "
+                "than the rest, but join the same rate."
+            )
 
 
 def _identity(fields: Fields) -> Fields:

@@ -42,17 +42,20 @@ def read_table(
     csv.field_size_limit(_LONGEST_CELL_CHARACTERS)
     top = list(islice(text, _HEADER_WITHIN_LINES))
     header = _find_header(top, columns, "\t" + _SEPARATORS if tabs_first else _SEPARATORS)
-    if any(line.strip(_SEPARATORS + ' "\r\n') for line in top[: header.line - 1]):
-        warn(f"The header is on line {header.line}. What stands above it was left out.")
+    _check_above(top[: header.line - 1], header, warn)
     rows = _rows(text, header)
     _, cells = next(rows)
     written = _Header(header.line, header.separator, cells).names
     names = _distinct(written, columns, line=header.line)
     columns.check(names)
     short_lines, first_short = 0, 0
+    blank_lines = blanks_between = 0
     for line, cells in rows:
-        if not any(cell.strip() for cell in cells):
+        is_empty_output = cells == [""] and len(written) == 1  # written as ""
+        if not (is_empty_output or any(cell.strip() for cell in cells)):
+            blank_lines += 1
             continue
+        blanks_between = blank_lines
         if len(written) > 1 and [cell.strip().strip("\ufeff") for cell in cells] == written:
             warn(f"Line {line} repeats the header, and was left out.")
         elif any(cell.strip() for cell in cells[len(names) :]):
@@ -64,11 +67,27 @@ def read_table(
             if any(written[len(cells) :]):
                 short_lines, first_short = short_lines + 1, first_short or line
             yield Record(line, dict(zip(names, cells, strict=False)))
+    if blanks_between and len(written) == 1:
+        warn(f'Blank lines: {blanks_between:,}, left out. Write an empty output as "".')
     if short_lines:
         warn(
             f"Rows with fewer cells than the header: {short_lines:,}, the first on line "
             f"{first_short}. Their last columns count as empty. {_QUOTING_RULE}."
         )
+
+
+def _check_above(lines: list[str], header: _Header, warn: Warn) -> None:
+    """A row whose answer happens to be the word "Output" must not pass for the header."""
+    width = sum(map(bool, header.names))
+    rows = (next(csv.reader([line], delimiter=header.separator), []) for line in lines)
+    if width > 1 and sum(sum(map(bool, cells)) >= width for cells in rows) > 1:
+        raise FileError(
+            "This looks like the header, but what stands above it looks like rows. Remove those "
+            "lines, or name the output's column with `--column output=NAME`.",
+            line=header.line,
+        )
+    if any(line.strip(_SEPARATORS + ' "\r\n') for line in lines):
+        warn(f"The header is on line {header.line}. What stands above it was left out.")
 
 
 def _find_header(top: list[str], columns: Columns, separators: str) -> _Header:
@@ -134,7 +153,7 @@ def _is_unquoted(lines: Iterator[str], width: int) -> bool:
     has_bare_quote = False
     for line in filter(str.strip, lines):
         cells = line.rstrip("\r\n").split("\t")
-        if len(cells) != width:
+        if len(cells) < width or any(cells[width:]):
             return False
         has_bare_quote = has_bare_quote or not all(map(_WELL_QUOTED.fullmatch, cells))
     return has_bare_quote

@@ -10,6 +10,9 @@ from venire._http.visit import ApiRequest, Visit, visit_of
 from venire._wiring import Service
 
 _SOLE_TENANT = "default"
+_LOOPBACK = re.compile(
+    rb"(?:(?:[\w-]+\.)*localhost\.?|127(?:\.\d+){3}|0\.0\.0\.0|\[::1\])(?::\d+)?", re.IGNORECASE
+)
 _TENANT_NAME = re.compile(rb"[!-~](?:[ -~]{0,254}[!-~])?")
 
 
@@ -65,8 +68,19 @@ class Access:
 
 def _refuse_other_sites(visit: Visit) -> None:
     """With no key, any page that the user opens could spend their vendor credit on loopback."""
-    if visit.headers.get(b"sec-fetch-site") in (b"cross-site", b"same-site"):
-        raise ProblemError("forbidden", "Without API keys, other sites' pages may not call this.")
+    origin = visit.headers.get(b"origin")
+    host = visit.headers.get(b"host", b"localhost")  # a site can point its own name at loopback
+    is_browser = origin or visit.headers.get(b"user-agent", b"").startswith(b"Mozilla/")
+    if (
+        visit.headers.get(b"sec-fetch-site") in (b"cross-site", b"same-site")
+        or (is_browser and not _LOOPBACK.fullmatch(host))
+        or (origin and origin.partition(b"://")[2] != host)
+    ):
+        raise ProblemError(
+            "forbidden",
+            "Without API keys, a browser may call only from this service's own pages, at a "
+            "loopback address. Set VENIRE_API_KEYS, or pass --trust-gateway.",
+        )
 
 
 def _digest(key: bytes) -> bytes:

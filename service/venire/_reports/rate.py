@@ -120,7 +120,7 @@ def _plain_gate(columns: _Columns, confidence: float) -> tuple[Interval, Interva
         for end in (0, 1)
     )
     # A group's weight shifts with its values, which must not put the best case below the worst.
-    return (min(worst[0], best[0]), min(worst[1], best[1])), best
+    return _lower(worst, best), best
 
 
 def _corrected_gate(columns: _Columns, confidence: float) -> tuple[Interval, Interval]:
@@ -130,7 +130,24 @@ def _corrected_gate(columns: _Columns, confidence: float) -> tuple[Interval, Int
     if not np.isnan(judged.labels).all():
         low, high = _corrected(judged, confidence)[0].interval
     done = float(columns.judged.mean())
-    return (done * low, done * high), (done * low + (1 - done), done * high + (1 - done))
+    worst, best = (done * low, done * high), (done * low + (1 - done), done * high + (1 - done))
+    if 0 < done < 1:
+        # Once judged, those rows would bring their labels too, and so narrow the interval.
+        hoped = np.where(columns.judged, columns.scores, np.nan_to_num(columns.labels, nan=1))
+        best = _higher(best, _corrected(columns._replace(scores=hoped), confidence)[0].interval)
+    if _labels_look_chosen(columns):
+        # There is no telling whether the labels or the judges speak for the other rows.
+        plain_worst, plain_best = _plain_gate(columns, confidence)
+        worst, best = _lower(worst, plain_worst), _higher(best, plain_best)
+    return worst, best
+
+
+def _lower(one: Interval, other: Interval) -> Interval:
+    return min(one[0], other[0]), min(one[1], other[1])
+
+
+def _higher(one: Interval, other: Interval) -> Interval:
+    return max(one[0], other[0]), max(one[1], other[1])
 
 
 def _label_notes(columns: _Columns, labels: LabelCounts) -> Iterator[Note]:

@@ -17,8 +17,8 @@ def fresh_request(*, size=1, **fields):
     candidates = [{"output": output} for output in pair(next(_numbers), size=size)]
     request = {"task": "compare", "input": QUESTION, "criteria": CRITERIA, "candidates": candidates}
     body = json.dumps(request | fields).encode()
-    head = f"POST /v1/evaluations HTTP/1.1\r\nhost: bench\r\ncontent-length: {len(body)}\r\n\r\n"
-    return head.encode() + body
+    head = b"POST /v1/evaluations HTTP/1.1\r\nhost: localhost\r\ncontent-length: %d\r\n\r\n"
+    return head % len(body) + body
 
 
 class Caller:
