@@ -1,0 +1,44 @@
+// The calibrations, by name.
+
+import { h, link } from "../dom.js";
+import { count, lookUp, words } from "../format.js";
+import { empty, routeUrl, table } from "../parts/layout.js";
+import { live } from "../parts/live.js";
+import { mark } from "../parts/outcome.js";
+import { driftMark } from "./drift.js";
+
+export function calibrationsView({ api, signal, query }) {
+  const draw = ({ calibrations, next }) =>
+    calibrations.length > 0
+      ? [list(calibrations), next && h("p", link(["calibrations"], "More", { after: next }))]
+      : noCalibrations("Labels teach the panel how far to trust each judge, and let a request bound its error.");
+  return live(signal, { load: () => api.get(["calibrations"], { after: query.get("after") }), draw, seconds: 5 });
+}
+
+export function noCalibrations(why) {
+  const create = `curl -X PUT -d '{"task": "check"}' ${routeUrl("calibrations/support")}`;
+  return empty("No calibrations yet", `${why} Create one, send labels, and fit it:`, `${create}\n${labelAndFit("support")}`);
+}
+
+export function labelAndFit(name) {
+  // These lines get pasted into a shell, where a quote or a bracket in a name must mean nothing.
+  const safe = encodeURIComponent(name).replace(/[!'()*~]/g, (sign) => `%${sign.charCodeAt(0).toString(16)}`);
+  const url = routeUrl(`calibrations/${safe}`);
+  return `curl --data-binary @labels.jsonl ${url}/labels\ncurl -X POST ${url}/fit`;
+}
+
+export function stateMark({ state }) {
+  return mark(lookUp({ ready: "healthy", failed: "failed", stale: "failed" }, state) ?? "pending", words(state));
+}
+
+function list(calibrations) {
+  return table("Calibrations", calibrations, [
+    ["Calibration", ({ name }) => link(["calibrations", name], name)],
+    ["Task", ({ scope }) => scope.task],
+    ["Panel", ({ scope }) => scope.panel],
+    ["State", stateMark],
+    ["Drift", driftMark],
+    ["Version", ({ version }) => count(version), "figure"],
+    ["Labels", ({ labels }) => count(labels), "figure"],
+  ]);
+}

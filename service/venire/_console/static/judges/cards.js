@@ -1,0 +1,48 @@
+// An audit's report cards, side by side, and its findings.
+
+import { h } from "../dom.js";
+import { count, span } from "../format.js";
+import { note, notes, scrolling, stacked } from "../parts/layout.js";
+import { groupsOf } from "./figures.js";
+
+export const PANEL = "The panel";
+
+export function findings(audit) {
+  return [
+    notes(audit.findings.map((finding) => ({ ...finding, judge: finding.judge ?? "the panel" }))) ||
+      note("No bias was found. That is no proof of fairness: the intervals show what could have been missed."),
+    audit.model_labelled && note("A model wrote the labels, so accuracy here means agreement with that model."),
+  ];
+}
+
+/** Every figure; or only the `headlines`, and those that a finding points at. */
+export function reportCards(audit, headlines) {
+  const cards = [...Object.entries(audit.judges), [null, audit.panel]];
+  const keys = headlines && [...headlines, ...audit.findings.map((finding) => finding.figure)];
+  const isFound = (judge, key) => audit.findings.some((each) => each.judge === judge && each.figure === key);
+
+  const cells = ({ key, format }) => {
+    const reasons = new Set(cards.map(([, card]) => card[key]?.reason));
+    if (reasons.size === 1 && !reasons.has(undefined)) {
+      return h("td", { colSpan: cards.length }, measured(audit.panel[key]));
+    }
+    return cards.map(([judge, card]) => h("td", measured(card[key], format, isFound(judge, key))));
+  };
+  const row = (figure) => h("tr", h("th", { scope: "row" }, stacked(figure.name, figure.hint)), cells(figure));
+  const group = ([title, figures]) =>
+    h("tbody", h("tr.group", h("th", { scope: "rowgroup", colSpan: cards.length + 1 }, title)), figures.map(row));
+
+  const headings = ["Figure, with its 95% interval", ...cards.map(([judge]) => judge ?? PANEL)];
+  return scrolling(
+    "Report cards",
+    h("thead", h("tr", headings.map((text) => h("th", { scope: "col" }, text)))),
+    groupsOf(audit.panel, keys).map(group),
+  );
+}
+
+export function measured(figure, format, isFound = false) {
+  if (figure?.value == null) return h("small", "Not measurable. ", figure?.reason);
+  const value = format(figure.value);
+  const interval = figure.interval ? span(figure.interval, format) : "no interval";
+  return stacked(isFound ? h("mark", value, " · finding") : value, `${interval}, n ${count(figure.n)}`);
+}

@@ -1,0 +1,41 @@
+// An item, as a person needs to see it to label it.
+
+import { h } from "../dom.js";
+import { asText } from "../format.js";
+import { quoted } from "../parts/layout.js";
+
+const EMBEDDED_PICTURE = /^data:image\/(png|jpeg|gif|webp);base64,/;
+const MATERIALS = { input: "Input", context: "Context", persona: "Persona", reference: "Reference" };
+
+export function drawItem(request) {
+  const { task, candidates } = request;
+  const nameOf = (place) => (task === "compare" ? `Candidate ${"AB"[place]}` : "Candidate");
+  return [
+    passage("Judge by", request.criteria ?? defaultCriteria(request)),
+    Object.entries(MATERIALS).map(([key, name]) => request[key] != null && passage(name, request[key])),
+    h("div.sides", candidates.map(({ output }, place) => passage(nameOf(place), output))),
+  ];
+}
+
+function defaultCriteria({ reference, persona }) {
+  if (reference != null) return "Agreement with the reference.";
+  return persona == null ? "Overall quality." : "What this persona would prefer.";
+}
+
+function passage(name, value) {
+  const isChat = Array.isArray(value) && value.length > 0 && value.every((each) => typeof each?.role === "string");
+  return h("div.passage", h("h2.label", name), isChat ? value.map(message) : quoted(asText(value)));
+}
+
+// Whatever else a message holds, such as tool calls, is shown too: the judges saw it.
+function message({ role, content, ...rest }) {
+  const parts = Array.isArray(content) ? content : [content ?? ""];
+  return [h("small", role), parts.map(part), Object.keys(rest).length > 0 && h("pre", asText(rest))];
+}
+
+// A picture at an address is named and never fetched.
+function part(value) {
+  const url = value?.image_url?.url ?? value?.image_url;
+  if (typeof url === "string" && EMBEDDED_PICTURE.test(url)) return h("img", { src: url, alt: "A picture in the message" });
+  return quoted(asText(value?.type === "text" ? (value.text ?? value) : value));
+}

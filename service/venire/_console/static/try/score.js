@@ -1,0 +1,47 @@
+// The walk from a naive panel's score to the adjusted one.
+
+import { h } from "../dom.js";
+import { lookUp, number, signed, span, words } from "../format.js";
+import { range } from "../parts/bars.js";
+import { section, table } from "../parts/layout.js";
+
+const MEANINGS = {
+  check: "The probability of a pass.",
+  compare: "The probability that A is better; a tie counts half.",
+};
+const CAUSES = {
+  position: "both orders counted",
+  self_preference: "a judge's liking for its kin",
+  length: "length taken out",
+  style: "formatting taken out",
+  familiarity: "familiar wording taken out",
+  uncertainty: "judges who could not tell",
+  calibration: "weights fitted to labels",
+};
+
+export function scoreSection({ task, score: { raw, adjusted, adjustments, interval } }) {
+  let reached = raw;
+  const step = ({ kind, delta }) => ({
+    name: words(kind),
+    cause: lookUp(CAUSES, kind),
+    text: signed(delta),
+    interval: [reached, (reached += delta)],
+    kind: "open",
+  });
+  const rows = [
+    { name: "Raw", cause: "a plain mean of the votes", text: number(raw), value: raw },
+    ...adjustments.map(step),
+    { name: "Adjusted", text: h("strong", number(adjusted)), value: adjusted, interval },
+  ];
+  // A reply does not repeat a `score`'s scale, so only probabilities are drawn.
+  const meaning = lookUp(MEANINGS, task);
+  return section(
+    "Score",
+    h("p.quiet", meaning, interval && `For 90% of such items, the label lies from ${span(interval, number)}.`),
+    table("Score", rows, [
+      ["Step", (row) => [row.name, row.cause && h("span.quiet", ` ${row.cause}`)]],
+      meaning && ["0 to 1", (row) => range([0, 1], row), "drawing"],
+      ["Value", (row) => row.text, "figure"],
+    ]),
+  );
+}
