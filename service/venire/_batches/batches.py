@@ -44,7 +44,7 @@ class Batches:
         return _as_batch(job)
 
     async def estimate(self, tenant: Tenant, chunks: AsyncIterator[bytes]) -> BatchEstimate:
-        return await estimate_batch(self._entries(chunks), tenant, self._evaluator)
+        return await estimate_batch(self._entries(tenant, chunks), tenant, self._evaluator)
 
     async def get(self, tenant: Tenant, batch_id: str) -> Batch:
         return _as_batch(await self._archive.get(tenant, batch_id))
@@ -89,19 +89,22 @@ class Batches:
     async def delete(self, tenant: Tenant, batch_id: str) -> None:
         await self._archive.delete(await self._archive.get(tenant, batch_id))
 
-    def _entries(self, chunks: AsyncIterator[bytes]) -> AsyncIterator[Accepted | Refused]:
-        return read_upload(chunks, evaluator=self._evaluator, limits=self._limits)
+    def _entries(
+        self, tenant: Tenant, chunks: AsyncIterator[bytes]
+    ) -> AsyncIterator[Accepted | Refused]:
+        return read_upload(chunks, tenant, evaluator=self._evaluator, limits=self._limits)
 
     async def _store_upload(self, tenant: Tenant, upload: "_Digested", key: str | None) -> str:
-        panels = {}
+        panels, pins = {}, {}
         async with self._archive.draft(tenant) as draft:
-            async for entry in self._entries(upload.chunks()):
+            async for entry in self._entries(tenant, upload.chunks()):
                 if isinstance(entry, Refused):
                     await draft.add_settled(records.failed(entry.row, entry.problem))
                 else:
                     panels[entry.request.panel] = self._panels[entry.request.panel]
+                    pins.update(entry.pins)
                     await draft.add(entry.text, summary=records.pack_summary(entry.row))
-            terms = Terms(panels=panels).pack()
+            terms = Terms(panels=panels, calibrations=pins).pack()
             return await draft.submit(terms=terms, upload_digest=upload.digest, idempotency_key=key)
 
     def _renewed(self, terms: Terms, job: Job, *, is_allowed: bool) -> Terms:
@@ -119,6 +122,7 @@ class Batches:
         may_be_in_flight = job.state != "queued" and job.pending > 0
         return Terms(
             panels={name: self._panels[name] for name in terms.panels},
+            calibrations=terms.calibrations,
             mixed_judges=terms.mixed_judges or may_be_in_flight or _has_verdicts(job),
         )
 

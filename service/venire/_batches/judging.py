@@ -1,16 +1,17 @@
 """The batch as a kind of job: each row is one evaluation."""
 
 import msgspec
+from msgspec import structs
 
 from venire._batches import records
 from venire._batches.setbacks import setback_for
-from venire._batches.terms import Terms, demand_of, panel_terms
+from venire._batches.terms import Terms, demand_of, panel_terms, readable_terms
 from venire._contract.batch import BatchRow
 from venire._contract.problem import Problem
 from venire._contract.request import EvaluationRequest
 from venire._decoding import invalid
 from venire._engine.evaluator import Evaluator
-from venire._engine.tenants import Tenants
+from venire._engine.tenants import Tenant, Tenants
 from venire._errors import ProblemError
 from venire._jobs import Job, Outcome, Row
 
@@ -31,7 +32,7 @@ class BatchJudging:
         summary = records.unpack_summary(row.summary)
         tenant = self._tenants.named(job.tenant)
         try:
-            request = request_in(_decoded(row.input))
+            request = await self._pinned(request_in(_decoded(row.input)), job, tenant)
             evaluation = await self._evaluator.evaluate(request, tenant, background=True)
         except ProblemError as error:
             return records.failed(summary, error.problem, setback_for(error))
@@ -39,6 +40,18 @@ class BatchJudging:
 
     def fail(self, job: Job, row: Row, problem: Problem) -> Outcome:
         return records.failed(records.unpack_summary(row.summary), problem)
+
+    async def _pinned(
+        self, request: EvaluationRequest, job: Job, tenant: Tenant
+    ) -> EvaluationRequest:
+        if request.calibration is None:
+            return request
+        pin = readable_terms(job).calibrations[request.calibration]
+        standing = await self._evaluator.standings.standing(tenant, pin.reference, certifying=False)
+        if standing.digest != pin.digest:
+            detail = "The version that this batch was accepted with has been deleted or replaced."
+            raise ProblemError("unknown_calibration", detail, field="calibration")
+        return structs.replace(request, calibration=pin.reference)
 
 
 def request_in(row: BatchRow) -> EvaluationRequest:

@@ -17,7 +17,7 @@ def setback_for(error: ProblemError) -> Setback | None:
     problem = error.problem
     if not problem.retryable:
         return None
-    if problem.code == "spend_cap_reached":
+    if problem.code in ("spend_cap_reached", "store_unavailable"):
         return Setback(reason=problem.detail, attempts=None, is_outage=True)
 
     failures = [ballot for ballot in problem.ballots or () if isinstance(ballot, FailureBallot)]

@@ -19,9 +19,17 @@ class PanelTerms(Struct, frozen=True):
     digest: str
 
 
+class Pin(Struct, frozen=True):
+    """The version that a calibration's name stood for when the batch was accepted."""
+
+    reference: str
+    digest: str
+
+
 class Terms(Struct, frozen=True, kw_only=True):
     format: int = _FORMAT
     panels: dict[str, PanelTerms]
+    calibrations: dict[str, Pin] = {}  # by what the rows call them
     mixed_judges: bool = False
 
     @classmethod

@@ -8,7 +8,7 @@ from venire import __version__
 from venire._errors import ConfigError
 from venire._local.errors import LoadError
 
-_COMMANDS = ["serve", "worker", "doctor", "judge", "audit"]
+_COMMANDS = ["serve", "worker", "doctor", "judge", "calibrate", "audit"]
 
 
 class _CannotRunError(click.ClickException):

@@ -15,8 +15,11 @@ import msgspec
 
 from venire._cli.display import Display
 from venire._cli.ending import CannotRunError
+from venire._errors import ConfigError
+from venire._settings.api_keys import read_api_keys
 
 _LAST_LINES_KEPT = 30
+_USUAL_TENANT = "default"
 
 
 class OwnService:
@@ -73,13 +76,30 @@ class OwnService:
                 self._display.warn(warning)
 
 
+def own_tenant() -> str:
+    """The user's tenant at their own `venire serve`, whose calibrations a command shares."""
+    try:
+        tenant_of_key = read_api_keys(os.environ.get("VENIRE_API_KEYS", ""))
+    except ConfigError:
+        return _USUAL_TENANT
+    tenants = set(tenant_of_key.values())
+    usual = tenants.pop() if len(tenants) == 1 else _USUAL_TENANT
+    return tenant_of_key.get(os.environ.get("VENIRE_API_KEY", "").strip(), usual)
+
+
 @contextmanager
-def start_own_service(config: Path | None, display: Display) -> Iterator[OwnService]:
-    """It listens on loopback, with a key of its own, so other users cannot spend through it."""
+def start_own_service(
+    config: Path | None, display: Display, *, calibrates: bool = False
+) -> Iterator[OwnService]:
+    """It listens on loopback, with a key of its own, so other users cannot spend through it.
+
+    One that `calibrates` works in the user's own store, so that labels and versions last.
+    """
     key = secrets.token_urlsafe(24)
+    arguments = ["calibrate" if calibrates else "judge", *([str(config)] if config else [])]
     process = subprocess.Popen(
-        [sys.executable, "-P", "-m", "venire._cli.tethered", *([config] if config else [])],
-        env={**os.environ, "VENIRE_API_KEYS": f"default:{key}"},
+        [sys.executable, "-P", "-m", "venire._cli.tethered", *arguments],
+        env={**os.environ, "VENIRE_API_KEYS": f"{own_tenant()}:{key}"},
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,

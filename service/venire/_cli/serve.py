@@ -2,7 +2,6 @@
 
 import os
 import socket
-from contextlib import nullcontext
 from pathlib import Path
 
 import click
@@ -10,10 +9,8 @@ import structlog
 import uvloop
 
 from venire._cli.options import config_option, host_option
-from venire._cli.process import tune_process
-from venire._http.app import create_app
+from venire._cli.running import run_service
 from venire._http.listener import bind
-from venire._http.server import run_server
 from venire._settings import Settings, load_settings
 from venire._telemetry.logs import configure_logs
 from venire._wiring import open_service
@@ -46,10 +43,5 @@ def serve(config: Path | None, host: str, port: int, trust_gateway: bool, no_wor
 async def _serve(
     settings: Settings, listener: socket.socket, *, trust_gateway: bool, works: bool
 ) -> None:
-    async with (
-        open_service(settings) as service,
-        service.worker.running() if works else nullcontext(),
-    ):
-        app = create_app(service, trust_gateway=trust_gateway)
-        tune_process()
-        await run_server(app, listener, service)
+    async with open_service(settings) as service:
+        await run_service(service, listener, trust_gateway=trust_gateway, works=works)

@@ -3,6 +3,7 @@
 import asyncio
 import fcntl
 import os
+import secrets
 import signal
 import socket
 import sys
@@ -16,64 +17,66 @@ from typing import BinaryIO
 
 import uvloop
 
-from venire._cli.process import tune_process
-from venire._errors import ProblemError, StoreError, VenireError
-from venire._http.app import create_app
+from venire._cli.running import run_service
+from venire._errors import StoreError, VenireError
 from venire._http.listener import bind
-from venire._http.server import run_server
+from venire._jobs import erase_every_job
 from venire._settings import Settings, load_settings
+from venire._store import Store
 from venire._store.faults import FaultError
 from venire._store.private import PrivateRedis
 from venire._telemetry.logs import configure_logs
-from venire._wiring import Service, open_service
+from venire._wiring import open_service
 
 _LONGEST_STOP_SECONDS = 10
 _LONGEST_REDIS_START_SECONDS = 120
 _POLL_SECONDS = 0.2
 
 
-def _run(config: Path | None) -> None:
+def _run(config: Path | None, *, calibrates: bool) -> None:
     claims: list[BinaryIO] = []
     threading.Thread(target=_stop_with_parent, args=(claims,), daemon=True).start()
     configure_logs()
     settings = load_settings(config, os.environ)
     with ExitStack() as stack:
+        folder = None
         if not settings.redis_url:
-            folder, claim = _claim_folder(settings.data_dir / "commands")
-            claims.append(claim)
-            running = stack.enter_context((folder / "running").open("ab"))
-            fcntl.flock(running, fcntl.LOCK_EX)  # a killed command's service may still be stopping
-            PrivateRedis(folder)  # raises where there can be none: `serve` goes on, but we cannot
-            settings = replace(settings, data_dir=folder)
-        uvloop.run(_serve(settings, stack.enter_context(bind("127.0.0.1", 0, loopback_only=True))))
+            if not calibrates:
+                folder, claim = _claim_folder(settings.data_dir / "commands")
+                claims.append(claim)
+                running = stack.enter_context((folder / "running").open("ab"))
+                fcntl.flock(running, fcntl.LOCK_EX)  # a killed command's may still be stopping
+            # It raises where there can be none: `serve` goes on, but we cannot.
+            PrivateRedis(folder or settings.data_dir)
+        listener = stack.enter_context(bind("127.0.0.1", 0, loopback_only=True))
+        uvloop.run(_serve(settings, listener, folder, calibrates=calibrates))
 
 
-async def _serve(settings: Settings, listener: socket.socket) -> None:
-    async with open_service(settings) as service:
-        if not settings.redis_url:
-            await _clear_batches(service)
-        async with service.worker.running():
-            app = create_app(service, trust_gateway=False)
-            tune_process()
-            await run_server(app, listener, service)
+async def _serve(
+    settings: Settings, listener: socket.socket, own_folder: Path | None, *, calibrates: bool
+) -> None:
+    """Work stays in the command's `own_folder`, but calibrations are those of the user's store."""
+    has_store = own_folder and (settings.data_dir / "redis").is_dir()
+    async with open_service(
+        replace(settings, data_dir=own_folder or settings.data_dir),
+        calibrations_dir=settings.data_dir if has_store else None,
+        fits_for=secrets.token_hex(8) if calibrates else "",
+    ) as service:
+        if own_folder:
+            await _clear_jobs(service.store)
+        await run_service(service, listener)
 
 
-async def _clear_batches(service: Service) -> None:
-    """A killed command's batch must not go on spending, nor old results crowd out the cache."""
-    [tenant] = map(service.tenants.named, service.settings.tenant_of_key.values())
+async def _clear_jobs(store: Store) -> None:
+    """A killed command's job must not go on spending, nor old results crowd out the cache."""
     give_up_at = time.monotonic() + _LONGEST_REDIS_START_SECONDS
     while True:
         try:
-            page = await service.batches.page(tenant, after=None, limit=100)
-            for batch in page.batches:
-                await service.batches.delete(tenant, batch.id)
-        except (ProblemError, StoreError):
+            return await erase_every_job(store)
+        except StoreError:
             if time.monotonic() > give_up_at:
                 raise
             await asyncio.sleep(_POLL_SECONDS)
-        else:
-            if page.next is None:
-                return
 
 
 def _claim_folder(parent: Path) -> tuple[Path, BinaryIO]:
@@ -106,7 +109,7 @@ def _stop_with_parent(claims: list[BinaryIO]) -> None:
 
 if __name__ == "__main__":
     try:
-        _run(Path(sys.argv[1]) if sys.argv[1:] else None)
+        _run(Path(sys.argv[2]) if sys.argv[2:] else None, calibrates=sys.argv[1] == "calibrate")
     except FaultError as error:
         sys.exit(f"{error.fault.fault}. {error.fault.mend}")
     except (VenireError, OSError) as error:

@@ -8,10 +8,8 @@ import click
 import uvloop
 
 from venire._cli.options import config_option, host_option
-from venire._cli.process import tune_process
-from venire._http.app import create_app
+from venire._cli.running import run_service
 from venire._http.listener import bind
-from venire._http.server import run_server
 from venire._settings import Settings, load_settings
 from venire._telemetry.logs import configure_logs
 from venire._wiring import open_service
@@ -28,7 +26,7 @@ from venire._wiring import open_service
     help="For /healthz, /readyz and /metrics. 0: any free.",
 )
 def worker(config: Path | None, host: str, port: int) -> None:
-    """Work on batches, and serve no API.
+    """Work on batches, fits and audits, and serve no API.
 
     Give it the same judges and REDIS_URL as the replicas that accept them.
     """
@@ -39,7 +37,5 @@ def worker(config: Path | None, host: str, port: int) -> None:
 
 
 async def _work(settings: Settings, listener: socket.socket) -> None:
-    async with open_service(settings) as service, service.worker.running():
-        app = create_app(service, trust_gateway=False, probes_only=True)
-        tune_process()
-        await run_server(app, listener, service)
+    async with open_service(settings) as service:
+        await run_service(service, listener, probes_only=True)

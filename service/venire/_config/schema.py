@@ -4,6 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from venire._contract.rubric import RubricText
+
 Count = Annotated[int, Meta(ge=1)]
 Dollars = Annotated[float, Meta(ge=0, le=1e12)]
 Text = Annotated[str, Meta(min_length=1)]
@@ -64,6 +66,7 @@ class JudgeConfig(_Table, frozen=True, kw_only=True):
     price: Price | None = None
     reasoning_effort: Effort | None = None
     token_probabilities: bool = False
+    familiarity_from: Text | None = None
     sees_images: bool | None = None
     prompt_caching: bool = True
     max_output_tokens: Count | None = None
@@ -77,6 +80,11 @@ class PanelConfig(_Table, frozen=True, kw_only=True):
     judges: Annotated[list[str], Meta(min_length=1)]
     seats: Count | None = None
     quorum: Count | None = None
+
+
+class MountConfig(_Table, frozen=True, kw_only=True):
+    file: Text
+    tenants: list[Text] | None = None  # None: every tenant
 
 
 class TenantConfig(_Table, frozen=True, kw_only=True):
@@ -115,6 +123,8 @@ class ConfigFile(_Table, frozen=True, kw_only=True):
     judges: dict[str, JudgeConfig] = {}
     profiles: dict[str, ProfileConfig] = {}
     panels: dict[str, PanelConfig] = {}
+    rubrics: dict[str, RubricText] = {}
+    calibrations: dict[str, MountConfig] = {}
     tenants: dict[str, TenantConfig] = {}
     cache: CacheConfig = CacheConfig()
     limits: LimitsConfig = LimitsConfig()

@@ -1,11 +1,10 @@
 """Answers an evaluation request: from the cache, from a twin in flight, or by a hearing."""
 
-import asyncio
 import secrets
 import time
 from collections.abc import Mapping
 
-from msgspec import Struct, structs
+from msgspec import structs
 
 from venire._config.schema import CacheConfig
 from venire._contract.evaluation import Evaluation, Usage
@@ -14,51 +13,28 @@ from venire._engine.background import Background
 from venire._engine.cache import Cache
 from venire._engine.clerk import Clerk
 from venire._engine.errand import Tab
+from venire._engine.familiarity import Familiarities, Measured, Reader
+from venire._engine.flights import Flights
 from venire._engine.hearing import Hearing
 from venire._engine.keys import panel_digest, reply_key
-from venire._engine.lease import Lease
 from venire._engine.line import Line
+from venire._engine.matter import Failed, Matter, timeout_seconds
+from venire._engine.opening import opened
 from venire._engine.poll import Poll, every_call, take_poll
+from venire._engine.standing import Standing, Standings
 from venire._engine.tenants import Tenant
 from venire._errors import ProblemError
 from venire._exchange import Completion
-from venire._judging.case import Case, open_case
+from venire._judging.calibrated.scope import within_scope
+from venire._judging.case import Case
 from venire._judging.deliberation import Ask, deliberate
-from venire._judging.no_quorum import problem_for
 from venire._judging.panel import Panel
 from venire._judging.ruling import NoQuorum
 from venire._store import Store
 from venire._telemetry.metrics import Metrics
 
-_TIMEOUT_SECONDS = 60.0
-_LOCAL_TIMEOUT_SECONDS = 600.0
 # The usual judges may be back soon, and every replica should then give their verdict again.
 _STAND_IN_TTL_SECONDS = 30
-
-
-class _Failed(Struct, frozen=True):
-    fault: NoQuorum
-    usage: Usage
-    past_deadline: bool
-    retry_after_seconds: float
-
-    def as_problem(self) -> ProblemError:
-        return problem_for(
-            self.fault,
-            usage=self.usage,
-            past_deadline=self.past_deadline,
-            retry_after_seconds=self.retry_after_seconds,
-        )
-
-
-class _Matter(Struct, frozen=True, kw_only=True):
-    request: EvaluationRequest
-    tenant: Tenant
-    case: Case
-    key: str
-    timeout_seconds: float
-    deadline: float
-    background: bool
 
 
 class Evaluator:
@@ -67,6 +43,8 @@ class Evaluator:
         panels: Mapping[str, Panel],
         lines: Mapping[str, Line],
         *,
+        readers: Mapping[str, Reader],
+        standings: Standings,
         store: Store,
         cache: CacheConfig,
         background: Background,
@@ -74,7 +52,7 @@ class Evaluator:
     ) -> None:
         self.panels = panels
         self.lines = lines
-        self._store = store
+        self.standings = standings
         self._background = background
         self._metrics = metrics
         self._digests = {
@@ -88,7 +66,13 @@ class Evaluator:
         self._replies = Cache(
             "reply", Evaluation, store=store, ttl_seconds=ttl, memory_bytes=half, metrics=metrics
         )
-        self._flights: dict[tuple[str, float, bool], asyncio.Task[Evaluation | _Failed]] = {}
+        perplexities = Cache(
+            "ballot", float, store=store, ttl_seconds=ttl, memory_bytes=half // 16, metrics=metrics
+        )
+        self._familiarities = Familiarities(readers, perplexities)
+        self._flights = Flights(
+            self._hear, store=store, replies=self._replies, background=background
+        )
 
     def panel_for(self, request: EvaluationRequest) -> Panel:
         if request.panel not in self.panels:
@@ -96,20 +80,34 @@ class Evaluator:
             raise ProblemError("unknown_panel", detail, field="panel")
         return self.panels[request.panel]
 
+    async def in_scope(
+        self, request: EvaluationRequest, tenant: Tenant
+    ) -> tuple[EvaluationRequest, Standing | None]:
+        """Until this has filled in a calibration's scope, `task` and `panel` may be unset."""
+        if request.calibration is None:
+            return request, None
+        certifying = request.max_error is not None
+        standing = await self.standings.standing(tenant, request.calibration, certifying=certifying)
+        request = structs.replace(request, calibration=standing.reference)
+        return within_scope(request, standing.calibration.scope), standing
+
     async def evaluate(
         self, request: EvaluationRequest, tenant: Tenant, *, background: bool = False
     ) -> Evaluation:
         """Return a verdict or an abstention. Everything else is a `ProblemError`."""
         started = time.monotonic()
+        request, standing = await self.in_scope(request, tenant)
         panel = self.panel_for(request)
-        key = reply_key(tenant.key, self._digests[panel.name], request)
+        digest = self._digests[panel.name] + (standing.cache_key if standing else "")
+        key = reply_key(tenant.key, digest, request)
         evaluation = await self._replies.get(key) if request.cache == "use" else None
         if evaluation is None:
-            timeout = _timeout_seconds(request, panel)
-            matter = _Matter(
+            timeout = timeout_seconds(request, panel)
+            matter = Matter(
                 request=request,
                 tenant=tenant,
-                case=open_case(request, panel),
+                case=await opened(request, panel, standing),
+                familiar_judges=standing.familiar_judges if standing else [],
                 key=key,
                 timeout_seconds=timeout,
                 # A little early, so that the reply itself is out by the deadline.
@@ -117,8 +115,8 @@ class Evaluator:
                 background=background,
             )
             await tenant.check_spend()
-            outcome = await self._resolve(matter)
-            if isinstance(outcome, _Failed):
+            outcome = await self._flights.resolve(matter)
+            if isinstance(outcome, Failed):
                 self._metrics.evaluation_failed(request.task)
                 raise outcome.as_problem()
             evaluation = outcome
@@ -133,25 +131,57 @@ class Evaluator:
 
     async def estimate(self, request: EvaluationRequest, tenant: Tenant) -> tuple[Usage, int]:
         """Return what `evaluate` would spend if no judge failed, and the calls that are cached."""
-        case = open_case(request, self.panel_for(request))
+        request, standing = await self.in_scope(request, tenant)
+        case = await opened(request, self.panel_for(request), standing)
         step = deliberate(case, {})
-        tab = Tab(deadline=0, background=True, on_spend=tenant.spend)
-        clerk = self._clerk(case, tenant, request.cache, tab)
-        return await clerk.estimate(step.calls if isinstance(step, Ask) else [])
+        clerk = self._idle_clerk(case, tenant, request.cache)
+        usage, cached = await clerk.estimate(step.calls if isinstance(step, Ask) else [])
+        judges = standing.familiar_judges if standing else []
+        more, more_cached = await self._familiarities.estimate(
+            case.item, judges, tenant=tenant.key, mode=request.cache
+        )
+        return usage + more, cached + more_cached
 
-    async def poll(self, request: EvaluationRequest, tenant: Tenant, *, draw: str = "") -> Poll:
+    async def poll(
+        self,
+        request: EvaluationRequest,
+        tenant: Tenant,
+        *,
+        draw: str = "",
+        familiarity: bool = False,
+    ) -> Poll:
         """Hear the whole pool in the background. A named `draw` has ballots of its own."""
         panel = self.panel_for(request)
-        case = open_case(request, panel)
+        case = await opened(request, panel)
         await tenant.check_spend()
-        deadline = time.monotonic() + _timeout_seconds(request, panel)
+        deadline = time.monotonic() + timeout_seconds(request, panel)
         tab = Tab(deadline=deadline, background=True, on_spend=tenant.spend)
-        return await take_poll(case, self._clerk(case, tenant, request.cache, tab, draw=draw))
+        measured = Measured()
+        if familiarity:
+            judges = [judge.name for judge in panel.pool]
+            measured = await self._familiarities.measure(
+                case.item, judges, tenant=tenant.key, mode=request.cache, tab=tab
+            )
+        clerk = self._clerk(case, tenant, request.cache, tab, draw=draw)
+        return await take_poll(case, clerk, measured)
 
     async def estimate_poll(self, request: EvaluationRequest, tenant: Tenant) -> tuple[Usage, int]:
-        case = open_case(request, self.panel_for(request))
-        tab = Tab(deadline=0, background=True, on_spend=tenant.spend)
-        return await self._clerk(case, tenant, request.cache, tab).estimate(every_call(case))
+        case = await opened(request, self.panel_for(request))
+        return await self._idle_clerk(case, tenant, request.cache).estimate(every_call(case))
+
+    async def call_costs(
+        self, request: EvaluationRequest, tenant: Tenant
+    ) -> dict[str, float | None]:
+        """Estimate what one call on this item costs at each judge of the pool."""
+        case = await opened(request, self.panel_for(request))
+        clerk = self._idle_clerk(case, tenant, "off")
+        calls = {call.judge: call for call in every_call(case)}
+        return {judge: (await clerk.estimate([call]))[0].cost_usd for judge, call in calls.items()}
+
+    def _idle_clerk(self, case: Case, tenant: Tenant, mode: CacheMode) -> Clerk:
+        return self._clerk(
+            case, tenant, mode, Tab(deadline=0, background=True, on_spend=tenant.spend)
+        )
 
     def _clerk(
         self, case: Case, tenant: Tenant, mode: CacheMode, tab: Tab, *, draw: str = ""
@@ -166,42 +196,25 @@ class Evaluator:
             background=self._background,
         )
 
-    async def _resolve(self, matter: _Matter) -> Evaluation | _Failed:
-        if matter.request.cache != "use":
-            return await self._hear(matter)
-        # With one timeout, a twin that started earlier also ends earlier.
-        twins = (matter.key, matter.timeout_seconds, matter.background)
-        while flight := self._flights.get(twins):
-            outcome = await asyncio.shield(flight)
-            has_time = matter.deadline - time.monotonic() > 0.1 * matter.timeout_seconds
-            if not (isinstance(outcome, _Failed) and outcome.past_deadline and has_time):
-                return structs.replace(outcome, usage=Usage())
-        self._flights[twins] = flight = self._background.start(self._lead(matter, twins))
-        return await asyncio.shield(flight)
-
-    async def _lead(self, matter: _Matter, twins: tuple[str, float, bool]) -> Evaluation | _Failed:
-        # A batch neither hedges nor hurries, so a live request must not wait behind one.
-        lease = Lease(self._store, f"{matter.key}:batch" if matter.background else matter.key)
-        try:
-            # The last moments are kept for deciding on whatever ballots the leader has cached.
-            until = matter.deadline - min(0.2 * matter.timeout_seconds, 1.0)
-            if await lease.wait_for_turn(until=until):
-                return await self._replies.get(matter.key) or await self._hear(matter)
-            return self._replies.recall(matter.key) or await self._hear(matter)
-        finally:
-            lease.release()
-            del self._flights[twins]
-
-    async def _hear(self, matter: _Matter) -> Evaluation | _Failed:
+    async def _hear(self, matter: Matter) -> Evaluation | Failed:
         mode, tenant = matter.request.cache, matter.tenant
         tab = Tab(deadline=matter.deadline, background=matter.background, on_spend=tenant.spend)
-        hearing = Hearing(matter.case, self._clerk(matter.case, tenant, mode, tab))
+        case, is_complete = matter.case, True
+        if matter.familiar_judges:
+            measured = await self._familiarities.measure(
+                case.item, matter.familiar_judges, tenant=tenant.key, mode=mode, tab=tab
+            )
+            case, is_complete = (
+                structs.replace(case, familiarity=measured.values),
+                not measured.faults,
+            )
+        hearing = Hearing(case, self._clerk(case, tenant, mode, tab))
         outcome = await hearing.hold()
         if isinstance(outcome, NoQuorum):
             wait = min(hearing.retry_hints, default=1.0)
-            return _Failed(outcome, tab.usage, hearing.ran_out_of_time, wait)
+            return Failed(outcome, tab.usage, hearing.ran_out_of_time, wait)
 
-        if mode != "off" and not outcome.short_handed:
+        if mode != "off" and is_complete and not outcome.short_handed:
             at_most = _STAND_IN_TTL_SECONDS if outcome.has_stand_ins else None
             self._replies.put(matter.key, outcome.evaluation, at_most_seconds=at_most)
         elif mode == "refresh":
@@ -209,11 +222,6 @@ class Evaluator:
         if tab.usage.calls:
             self._metrics.heard(outcome.evaluation)
         return structs.replace(outcome.evaluation, usage=tab.usage)
-
-
-def _timeout_seconds(request: EvaluationRequest, panel: Panel) -> float:
-    is_local = any(judge.local for judge in panel.pool)
-    return request.timeout_seconds or (_LOCAL_TIMEOUT_SECONDS if is_local else _TIMEOUT_SECONDS)
 
 
 def _is_reused(evaluation: Evaluation) -> bool:

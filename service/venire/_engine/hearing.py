@@ -83,6 +83,9 @@ class Hearing:
         return min(pending.half_time, pending.asked_at + self._patience(pending).late)
 
     def _hung_at(self, pending: _Pending) -> float:
+        # Giving a judge up early would let speed choose the seating, which no label certifies.
+        if self._case.max_error is not None:
+            return inf
         return pending.asked_at + self._patience(pending).hung
 
     def _patience(self, pending: _Pending) -> Patience:

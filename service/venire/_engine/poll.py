@@ -8,6 +8,7 @@ from msgspec import Struct
 from venire._contract.ballots import Ballot, FailureBallot
 from venire._contract.evaluation import Usage
 from venire._engine.clerk import Clerk
+from venire._engine.familiarity import Measured
 from venire._engine.line import NO_ANSWER
 from venire._errors import JudgeError, ProblemError
 from venire._judging.case import Case
@@ -20,10 +21,12 @@ class Poll(Struct, frozen=True):
     ballots: list[Ballot]
     usage: Usage
     retry_after_seconds: float
+    measured: Measured
 
     def passing_fault(self) -> ProblemError | None:
         """Return the fault where a judge failed in a way that asking later may mend."""
-        if not any(isinstance(b, FailureBallot) and b.error in _PASSING for b in self.ballots):
+        errors = {ballot.error for ballot in self.ballots if isinstance(ballot, FailureBallot)}
+        if errors.union(fault.kind for fault in self.measured.faults.values()).isdisjoint(_PASSING):
             return None
         return ProblemError(
             "no_quorum",
@@ -38,7 +41,7 @@ def every_call(case: Case) -> list[Call]:
     return [Call(judge.name, order) for judge in case.panel.pool for order in case.item.task.orders]
 
 
-async def take_poll(case: Case, clerk: Clerk) -> Poll:
+async def take_poll(case: Case, clerk: Clerk, measured: Measured) -> Poll:
     fetches = {call: clerk.fetch(call) for call in every_call(case)}
     by_task = {fetch.task: fetch for fetch in fetches.values()}
     try:
@@ -51,4 +54,4 @@ async def take_poll(case: Case, clerk: Clerk) -> Poll:
                 fetch.line.leave_behind(fetch.errand, task)
     hints = [a.retry_after_seconds or 0 for a in answers.values() if isinstance(a, JudgeError)]
     ballots = [clerk.ballot(call, answer) for call, answer in answers.items()]
-    return Poll(ballots, clerk.tab.usage, max(hints, default=0))
+    return Poll(ballots, clerk.tab.usage, max(hints, default=0), measured)

@@ -10,11 +10,17 @@ from venire._errors import ProblemError
 from venire._jobs.draft import Draft
 from venire._jobs.head import read_job
 from venire._jobs.job import FINISH, Job
-from venire._jobs.keyspace import IDEMPOTENCY, LISTING, run_script
+from venire._jobs.keyspace import IDEMPOTENCY, LISTING, SWEEP, run_script
 from venire._store import Store
 
 _PAGE_ROWS = 250
 _PAGE_BYTES = 512 * 1024
+
+
+async def erase_every_job(store: Store) -> None:
+    """Of every kind and tenant, half-uploaded ones too."""
+    for job_id in await store.run_durable("ZRANGE", SWEEP, 0, -1):
+        await run_script(store, "delete", job_id.decode())
 
 
 class Archive:

@@ -31,6 +31,10 @@ class JudgeSetup:
         return self.endpoint.price if self.endpoint else self.config.price or _FREE
 
     @property
+    def gives_perplexity(self) -> bool:
+        return self.endpoint.preset.gives_perplexity if self.endpoint else True
+
+    @property
     def abilities(self) -> Abilities:
         return self.endpoint.abilities if self.endpoint else LOCAL_ABILITIES
 

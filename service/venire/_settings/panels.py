@@ -6,24 +6,25 @@ from venire._config.schema import PanelConfig
 from venire._errors import ConfigError
 from venire._judging.panel import Judge, Panel
 from venire._mistakes import suggestion
+from venire._rubrics import Library
 
 _USUAL_SEATS = 3
 
 
 def set_up_panels(
-    configured: Mapping[str, PanelConfig], judges: Mapping[str, Judge]
+    configured: Mapping[str, PanelConfig], judges: Mapping[str, Judge], rubrics: Library
 ) -> dict[str, Panel]:
     """Unless it is configured, `default` draws on every judge."""
     panels = {}
     for name, config in {"default": PanelConfig(judges=list(judges)), **configured}.items():
         try:
-            panels[name] = _set_up(name, config, judges)
+            panels[name] = _set_up(name, config, judges, rubrics)
         except ConfigError as error:
             raise error.within(f"panels.{name}") from None
     return panels
 
 
-def _set_up(name: str, config: PanelConfig, judges: Mapping[str, Judge]) -> Panel:
+def _set_up(name: str, config: PanelConfig, judges: Mapping[str, Judge], rubrics: Library) -> Panel:
     for member in config.judges:
         if member not in judges:
             fault = f"names `{member}`, which is no judge"
@@ -39,4 +40,4 @@ def _set_up(name: str, config: PanelConfig, judges: Mapping[str, Judge]) -> Pane
     if quorum > seats:
         mend = f"Add seats, or set it to {seats} or less."
         raise ConfigError("quorum", f"is more than the {seats} seats", mend=mend)
-    return Panel(name=name, pool=pool, seats=seats, quorum=quorum)
+    return Panel(name=name, pool=pool, seats=seats, quorum=quorum, rubrics=rubrics)

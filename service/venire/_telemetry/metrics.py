@@ -59,6 +59,7 @@ class Metrics:
         self._breakers = gauge("judge_breaker_open", "1 while a judge is not called.", "judge")
         self._lookups = counter("cache_lookups", "Cache hits and misses.", "cache", "result")
         self.requests_in_flight = gauge("requests_in_flight", "API requests being answered.")
+        self.calibrations_stale = gauge("calibrations_stale", "Calibrations that need a new fit.")
         self.redis_up = gauge("redis_up", "1 while Redis answers promptly.")
 
     def exposition(self) -> bytes:

@@ -5,6 +5,7 @@ from litestar.handlers import HTTPRouteHandler
 from venire._http.routes import (
     audits,
     batches,
+    calibrations,
     catalog,
     console,
     docs,
@@ -17,6 +18,7 @@ from venire._http.routes import (
 GUARDED: list[HTTPRouteHandler] = [
     *evaluations.ROUTES,
     *batches.ROUTES,
+    *calibrations.ROUTES,
     *audits.ROUTES,
     *promptfoo.ROUTES,
     *rates.ROUTES,

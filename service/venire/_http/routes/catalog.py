@@ -3,6 +3,7 @@
 from litestar import get
 
 from venire._contract.catalog import JudgeInfo, JudgeList, JudgePrice, PanelInfo, PanelList
+from venire._contract.rubric import RubricList
 from venire._http.operation import Content, Operation
 from venire._http.outgoing import Reply, json_reply
 from venire._http.visit import ApiRequest, visit_of
@@ -36,4 +37,10 @@ async def list_panels(request: ApiRequest) -> Reply:
     return json_reply(PanelList(panels))
 
 
-ROUTES = [list_judges, list_panels]
+@get("/v1/rubrics", operation=Operation(replies={200: Content(RubricList)}))
+async def list_rubrics(request: ApiRequest) -> Reply:
+    """List the rubrics, built in and configured, with every version."""
+    return json_reply(RubricList(visit_of(request).service.settings.rubrics.rubrics))
+
+
+ROUTES = [list_judges, list_panels, list_rubrics]

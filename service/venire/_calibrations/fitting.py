@@ -1,0 +1,106 @@
+"""The fit as a kind of job: each row puts a label to the whole pool, and the last step fits."""
+
+import asyncio
+from collections.abc import Sequence
+from statistics import fmean
+
+import msgspec
+from msgspec import structs
+
+from venire._batches.setbacks import setback_for
+from venire._calibrations.entries import labelled_request
+from venire._calibrations.fits import Fits
+from venire._calibrations.keyspace import Address
+from venire._calibrations.pool import Pool
+from venire._calibrations.question import plain_scope
+from venire._calibrations.records import FitRecord, FitTerms, Judged, Label
+from venire._calibrations.shelf import Shelf
+from venire._contract.calibration import Calibration
+from venire._contract.labels import CalibrationWarning, FitProgress
+from venire._contract.problem import Problem
+from venire._engine.evaluator import Evaluator
+from venire._engine.tenants import Tenant, Tenants
+from venire._errors import ProblemError
+from venire._jobs import FAILED, Job, Outcome, Row
+
+_PRICED_LABELS = 50
+
+
+class Fitting:
+    def __init__(
+        self, evaluator: Evaluator, tenants: Tenants, *, fits: Fits, shelf: Shelf, pool: Pool
+    ) -> None:
+        self._evaluator, self._tenants = evaluator, tenants
+        self._fits, self._shelf, self._pool = fits, shelf, pool
+        self._turn = asyncio.Lock()  # a fit holds all of its labels in memory
+
+    def demand(self, job: Job) -> dict[str, float] | None:
+        try:
+            terms = FitTerms.unpack(job.terms)
+            is_ours = terms == self._fits.terms(terms.name, terms.scope, terms.revision)
+        except ProblemError:
+            return None
+        return dict.fromkeys(terms.fingerprints, 1.0) if is_ours else None
+
+    async def handle(self, job: Job, row: Row) -> Outcome:
+        terms, tenant = FitTerms.unpack(job.terms), self._tenants.named(job.tenant)
+        try:
+            if row.is_finish:
+                async with self._turn:
+                    await self._finish(await self._fits.archive.get(tenant, job.id), terms, tenant)
+                return Outcome(status="fitted", result=b"")
+            label = Label.unpack(row.input)
+            request, _ = labelled_request(label, plain_scope(terms.scope))
+            poll = await self._evaluator.poll(request, tenant, familiarity=terms.scope.familiarity)
+        except ProblemError as error:
+            return structs.replace(self.fail(job, row, error.problem), setback=setback_for(error))
+        fault = poll.passing_fault()
+        return Outcome(
+            status="judged",
+            result=Judged(
+                label=label, ballots=poll.ballots, familiarity=poll.measured.values
+            ).pack(),
+            usage=poll.usage,
+            setback=setback_for(fault) if fault else None,
+        )
+
+    def fail(self, job: Job, row: Row, problem: Problem) -> Outcome:
+        return Outcome(status=FAILED, result=msgspec.json.encode(problem) if row.is_finish else b"")
+
+    async def _finish(self, job: Job, terms: FitTerms, tenant: Tenant) -> None:
+        address = Address(tenant.key, terms.name)
+        stored = [each async for page in self._fits.archive.results(job) for each in page if each]
+        progress = FitProgress(
+            labels=job.total, judged=len(stored), usage=job.usage, started_at=job.created_at
+        )
+        costs = await self._call_costs(stored, terms, tenant)
+
+        def fit() -> tuple[Calibration, list[CalibrationWarning]]:
+            from venire._calibrations.version import fit_version  # loads NumPy and SciPy
+
+            judged = [Judged.unpack(each) for each in stored]
+            return fit_version(judged, terms, self._pool, labels=job.total, call_costs_usd=costs)
+
+        try:
+            version, warnings = await asyncio.to_thread(fit)
+        except ProblemError as error:
+            record = FitRecord(progress=progress, error=error.problem)
+            await self._fits.end(tenant, address, job.id, record)
+            return
+        record = FitRecord(progress=progress, warnings=warnings)
+        await self._shelf.publish(address, version, revision=terms.revision, fit=(job.id, record))
+        await self._fits.end(tenant, address, job.id)
+
+    async def _call_costs(
+        self, stored: Sequence[bytes], terms: FitTerms, tenant: Tenant
+    ) -> dict[str, float | None]:
+        """From the prompts' lengths, since a cached ballot has cost nothing this time."""
+        scope = plain_scope(terms.scope)
+        sample = map(Judged.unpack, stored[:: len(stored) // _PRICED_LABELS + 1])
+        requests = (labelled_request(judged.label, scope)[0] for judged in sample)
+        costs = [await self._evaluator.call_costs(request, tenant) for request in requests]
+        known = {
+            judge: [usd for each in costs if (usd := each[judge]) is not None]
+            for judge in terms.fingerprints
+        }
+        return {judge: fmean(its) if its else None for judge, its in known.items()}

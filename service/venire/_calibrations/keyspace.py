@@ -1,0 +1,60 @@
+"""Where calibrations lie in Redis, and the scripts that change them.
+
+Every key has the same hash tag, so that each change is one atomic script, on a cluster too. No key
+has an expiry, and no key holds a name.
+"""
+
+import asyncio
+import hashlib
+import secrets
+from functools import cache
+from importlib.resources import files
+from typing import Any, NamedTuple, Self
+
+from venire._contract.labels import CALIBRATION_NAME
+from venire._engine.tenants import Tenant
+from venire._errors import ProblemError
+from venire._store import Store
+from venire._store.link import Argument
+
+_PREFIX = "venire:{calibrations}:"
+LISTING, STAMPS = _SHARED = (f"{_PREFIX}listing", f"{_PREFIX}stamps")
+# In the order in which prelude.lua names them. Deleting a calibration deletes all of these.
+_PARTS = ("head", "labels", "claims", "order", "versions", "notes")
+
+
+class Address(NamedTuple):
+    tenant_key: str
+    name: str
+
+    @classmethod
+    def of(cls, tenant: Tenant, name: str) -> Self:
+        if not CALIBRATION_NAME.fullmatch(name):
+            detail = "A calibration's name is up to 128 letters, digits and _ . -."
+            raise ProblemError("invalid_request", detail, field="name")
+        return cls(tenant.key, name)
+
+    @classmethod
+    def of_entry(cls, entry: bytes) -> Self:
+        return cls(*entry.decode().split(":", 1))
+
+    @property
+    def entry(self) -> str:
+        return f"{self.tenant_key}:{self.name}"
+
+    def key(self, part: str) -> str:
+        return f"{_PREFIX}{hashlib.sha256(self.entry.encode()).hexdigest()[:32]}:{part}"
+
+
+def run_script(
+    store: Store, name: str, address: Address, *arguments: Argument
+) -> asyncio.Future[Any]:
+    keys = [*_SHARED, *map(address.key, _PARTS)]
+    common = (address.entry, secrets.token_hex(8))
+    return store.run_durable("EVAL", _source(name), len(keys), *keys, *common, *arguments)
+
+
+@cache
+def _source(name: str) -> bytes:
+    folder = files(__package__) / "scripts"
+    return b"".join((folder / f"{each}.lua").read_bytes() for each in ("prelude", name))

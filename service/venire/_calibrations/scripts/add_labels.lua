@@ -1,0 +1,18 @@
+-- Returns the count of labels, and for each row the claim that stood before it: '' if none did.
+-- It stops at the first row for which there is no room. Nil: the question is no longer this one.
+local question, replaces, most = ARGV[3], ARGV[4] == '1', tonumber(ARGV[5])
+if get('question') ~= question then return false end
+
+local before = {}
+for i = 6, #ARGV, 3 do
+  local id, claim, record = ARGV[i], ARGV[i + 1], ARGV[i + 2]
+  local stood = call('HGET', claims, id)
+  if not stood and call('HLEN', labels) >= most then break end
+  if not stood or (replaces and stood ~= claim) then
+    call('HSET', labels, id, record)
+    call('HSET', claims, id, claim)
+    call('ZADD', order, revise(), id)
+  end
+  before[#before + 1] = stood or ''
+end
+return {call('HLEN', labels), before}

@@ -1,0 +1,6 @@
+-- Returns the job of a fit under way, '' if there is none, or nil if there was no calibration.
+local job = get('fit_job')
+local found = call('UNLINK', unpack(KEYS, 3))
+call('ZREM', listing, entry)
+call('HDEL', stamps, entry)
+return found > 0 and (job or '')

@@ -1,0 +1,21 @@
+-- Stores and activates a version, and returns its number. Safe to repeat: a fit publishes only
+-- while it is the calibration's, and an import of a known version activates that one.
+local question, digest, version, note, job, record = unpack(ARGV, 3)
+if get('question') ~= question or (job ~= '' and get('fit_job') ~= job) then return false end
+
+local number = job == '' and get('digest:' .. digest)
+if not number then
+  number = call('HINCRBY', head, 'latest', 1)
+  call('HSET', versions, number, version)
+  call('HSET', notes, number, note)
+  call('HSET', head, 'digest:' .. digest, number)
+end
+call('HSET', head, 'active', number)
+if job ~= '' then
+  call('HDEL', head, 'fit_job')
+  call('HSET', head, 'fit', record)
+elseif not get('fit_job') then
+  call('HDEL', head, 'fit')
+end
+announce()
+return tonumber(number)

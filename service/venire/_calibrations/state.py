@@ -1,0 +1,97 @@
+"""A calibration and its versions, as callers are shown them."""
+
+from collections.abc import Mapping
+
+from venire._calibrations.question import full_scope
+from venire._calibrations.records import DriftRecord, FitRecord, VersionNote
+from venire._calibrations.shelf import Head
+from venire._contract.calibration import Calibration
+from venire._contract.labels import (
+    CalibrationScope,
+    CalibrationState,
+    CalibrationSummary,
+    CalibrationWarning,
+    State,
+    VersionSummary,
+)
+from venire._engine.standing import Standing
+
+
+def stored_state(
+    head: Head, standing: Standing | None, fit: FitRecord | None, risks: list[CalibrationWarning]
+) -> CalibrationState:
+    error = fit.error if fit else None
+    state: State = "failed" if error else "fitting" if head.fit_job else _state_of(standing)
+    return CalibrationState(
+        name=head.address.name,
+        state=state,
+        version=head.active,
+        labels=head.labels,
+        scope=head.scope,
+        stale=_staleness(standing),
+        drift=head.drift.get(head.active or 0, DriftRecord()).drift,
+        fit=fit.progress if fit else None,
+        error=error,
+        warnings=[*risks, *(fit.warnings if fit else ())],
+        report=standing.calibration.report if standing else None,
+    )
+
+
+def mounted_state(standing: Standing) -> CalibrationState:
+    version = standing.calibration
+    return CalibrationState(
+        name=version.name,
+        state=_state_of(standing),
+        version=version.version,
+        labels=0,
+        scope=scope_of(version),
+        mounted=True,
+        stale=_staleness(standing),
+        report=version.report,
+    )
+
+
+def summary_of(state: CalibrationState) -> CalibrationSummary:
+    return CalibrationSummary(
+        **{f: getattr(state, f) for f in CalibrationSummary.__struct_fields__}
+    )
+
+
+def scope_of(version: Calibration) -> CalibrationScope:
+    return full_scope(version.scope, familiarity=any(j.familiarity for j in version.judges))
+
+
+def stored_versions(head: Head, notes: Mapping[int, VersionNote]) -> list[VersionSummary]:
+    return [
+        VersionSummary(
+            version=number,
+            active=number == head.active,
+            source=note.source,
+            created_at=note.created_at,
+            labels=note.labels,
+            accuracy=note.accuracy,
+            lowest_error=note.lowest_error,
+        )
+        for number, note in sorted(notes.items(), reverse=True)
+    ]
+
+
+def mounted_version(version: Calibration) -> VersionSummary:
+    return VersionSummary(
+        version=version.version,
+        active=True,
+        source="mount",
+        created_at=None,
+        labels=version.report.labels,
+        accuracy=version.report.panel.accuracy,
+        lowest_error=version.report.lowest_error,
+    )
+
+
+def _state_of(standing: Standing | None) -> State:
+    return "empty" if standing is None else "stale" if _staleness(standing) else "ready"
+
+
+def _staleness(standing: Standing | None) -> str | None:
+    withdrawal = standing.withdrawal if standing else None
+    return withdrawal.cause if withdrawal and withdrawal.kind == "stale" else None
