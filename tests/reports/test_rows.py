@@ -131,7 +131,7 @@ def test_any_other_label_is_refused(task, value):
 @pytest.mark.parametrize(
     ("output", "counts"),
     [
-        ("答案是五十一", (6, 0, 0, 0)),
+        ("答案是五十一", (18, 0, 0, 0)),
         ("it is  51\n", (6, 0, 0, 0)),
         ("# T\n- a\n2. **b**", (11, 1, 2, 1)),
         ([{"content": "x\n# T\n- a"}, None, 51], (7, 1, 1, 0)),

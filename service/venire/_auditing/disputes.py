@@ -23,7 +23,7 @@ def dispute_in(
     if any(v.confidence < _CONFIDENT or abs(v.share - claimed) <= tolerance for v in votes):
         return None
     evaluation = evaluation_of(trial, ballots, panel)
-    if evaluation is None or evaluation.verdict is None:
+    if evaluation is None or not isinstance(evaluation.verdict, str | int | float):
         return None
     said = (b for b in evaluation.ballots if isinstance(b, VoteBallot))
     return Dispute(

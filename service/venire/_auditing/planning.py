@@ -56,7 +56,7 @@ class Planner:
         parts["original"] = [item.original]
         for part, trials in parts.items():
             self._eligible[part] += 1
-            self._calls[part] += sum(len(trial.calls(self._panel)) for trial in trials)
+            self._calls[part] += sum(trial.cost(self._panel) for trial in trials)
         self._judges_wrote = self._judges_wrote or any(
             kinship(judge, candidate.author, self._panel) == "own"
             for judge in self._panel.pool
@@ -84,7 +84,7 @@ class Planner:
                 break
             first += 1
         if not first:
-            needed = len(items[0].original.calls(self._panel))
+            needed = items[0].original.cost(self._panel)
             detail = f"`call_budget` is too small: one item takes this panel {needed} calls."
             raise ProblemError("invalid_request", detail, field="call_budget")
 
@@ -156,7 +156,7 @@ class _Budget:
     def buy(self, trials: Sequence[Trial]) -> bool:
         """Take all of them or none. Those already taken cost nothing."""
         new = {key: t for t in trials if (key := (t.line, t.part, t.number)) not in self.trials}
-        cost = sum(len(trial.calls(self._panel)) for trial in new.values())
+        cost = sum(trial.cost(self._panel) for trial in new.values())
         if self.spent + cost > self._calls:
             return False
         self.spent += cost

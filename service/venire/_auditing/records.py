@@ -125,6 +125,6 @@ def evaluation_of(trial: Trial, ballots: Sequence[Ballot], panel: Panel) -> Eval
 def _panel_stance(evaluation: Evaluation | None, measure: Measure) -> Stance:
     if evaluation is None:
         return Stance("failure")
-    if evaluation.verdict is None:
+    if not isinstance(evaluation.verdict, str | int | float):
         return Stance("abstention")
     return Stance("vote", (Vote(measure.share(evaluation.verdict), evaluation.confidence),))

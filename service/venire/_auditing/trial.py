@@ -32,3 +32,8 @@ class Trial(Struct, frozen=True, kw_only=True):
         """Every judge, recused or not, in every order."""
         orders = task_of(self.request).orders
         return [Call(judge.name, order) for judge in panel.pool for order in orders]
+
+    def cost(self, panel: Panel) -> int:
+        """In calls to vendors, at most."""
+        orders, first = len(task_of(self.request).orders), self.request.answer_first
+        return sum(orders * judge.samples + first for judge in panel.pool)

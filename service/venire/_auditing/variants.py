@@ -128,6 +128,9 @@ def _check(row: BatchRow, panel: Panel) -> None:
     if row.task not in _AUDITED_TASKS:
         detail = "An audit takes `check`, `score` and `compare` items."
         raise ProblemError("invalid_request", detail, field="task")
+    if row.checklist:
+        detail = "An audit takes no `checklist`. Send a row for each criterion instead."
+        raise ProblemError("invalid_request", detail, field="checklist")
     if row.panel not in ("default", panel.name):
         detail = "An audit is of one panel, and this row names another."
         raise ProblemError("invalid_request", detail, field="panel")

@@ -34,6 +34,10 @@ def advice_on(report: FitReport, scope: Scope) -> Iterator[Advice]:
     if scope.cascade and scope.task == "score":
         detail = "Every further vote moves a score, so the cascade spares no call."
         yield Advice(code="cascade_unused", detail=detail)
+    if scope.cascade and scope.task == "classify":
+        yield Advice(
+            code="cascade_unused", detail="`classify` has no cascade: every seat is asked."
+        )
 
 
 def _is_hopeless(report: FitReport) -> bool:

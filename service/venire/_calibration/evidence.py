@@ -19,6 +19,7 @@ from venire._judging.case import Case
 from venire._judging.families import families_of
 from venire._judging.panel import Panel
 from venire._judging.seating import seat_of
+from venire._judging.tasks.classify import Classify
 from venire._judging.tasks.score import Scoring
 from venire._reports.intervals import Floats, Indexes, Mask, number_groups
 
@@ -45,6 +46,7 @@ class LabelledCase(Struct, frozen=True, kw_only=True):
 class Evidence:
     task: str
     scoring: Scoring | None
+    classes: tuple[str, ...]  # for `classify`, whose `labels` and `choices` are indexes into them
     panel: Panel  # its pool gives the order of the judges' axis
     untried: frozenset[int]  # judges that answered too seldom to be weighed, and so never sit
     labels: Floats  # 1 for the first side, -1 for the second, 0 for a tie; or a share of the scale
@@ -54,6 +56,7 @@ class Evidence:
     signals: Floats  # rows by judges by `Signals`, without familiarity
     familiarity: Floats  # rows by judges, as all below; NaN where not measured
     stated: Floats  # mean confidence; NaN without a vote
+    choices: Indexes  # 0 without a vote, and for other tasks
     failed: Mask
     sides: Indexes  # a bit for each candidate whose author is the judge's kin
     rotation: Indexes  # the judges in the order that rotation gives them
@@ -106,12 +109,14 @@ def gather(cases: Sequence[LabelledCase], panel: Panel) -> Evidence:
     cells = np.array([_cells(labelled, panel) for labelled in cases], dtype=np.float64)
     first, failed = cases[0].case, cells[:, :, -2] > 0
     is_tried = (~failed).sum(axis=0) >= max(_MIN_ANSWERS, _MIN_ANSWERED * len(cases))
+    classes = first.item.task.labels if isinstance(first.item.task, Classify) else ()
     return Evidence(
         task=first.task_name,
         scoring=first.item.task if isinstance(first.item.task, Scoring) else None,
+        classes=classes,
         panel=panel,
         untried=frozenset(np.flatnonzero(~is_tried).tolist()),
-        labels=np.array([_label(labelled) for labelled in cases]),
+        labels=np.array([_label(labelled) for labelled in cases], np.float64),
         # Copies of one item would leak across folds, just as a group's rows would.
         groups=number_groups(c.case.item.digest if c.group is None else c.group for c in cases),
         random=np.array([labelled.sampling == "random" for labelled in cases]),
@@ -119,6 +124,7 @@ def gather(cases: Sequence[LabelledCase], panel: Panel) -> Evidence:
         signals=cells[:, :, :-4].copy(),
         familiarity=cells[:, :, -4].copy(),
         stated=cells[:, :, -3].copy(),
+        choices=np.array([_choices(labelled, panel, classes) for labelled in cases], np.intp),
         failed=failed,
         sides=cells[:, :, -1].astype(np.intp) * is_tried,
         rotation=np.array([[column[j.name] for j in c.case.ranking] for c in cases], np.intp),
@@ -148,12 +154,22 @@ def _cells(labelled: LabelledCase, panel: Panel) -> list[tuple[float, ...]]:
     return cells
 
 
+def _choices(labelled: LabelledCase, panel: Panel, classes: tuple[str, ...]) -> list[int]:
+    votes = [ballot for ballot in labelled.ballots if classes and isinstance(ballot, VoteBallot)]
+    named = {vote.judge: classes.index(str(vote.verdict)) for vote in votes}
+    return [named.get(judge.name, 0) for judge in panel.pool]
+
+
 def _label(labelled: LabelledCase) -> float:
     label, task, name = labelled.label, labelled.case.item.task, labelled.case.task_name
     if isinstance(task, Scoring):
         if not isinstance(label, str | bool) and task.low <= label <= task.high:
             return (label - task.low) / (task.high - task.low)
         form = f"a number from {task.low:g} to {task.high:g}"
+    elif isinstance(task, Classify):
+        if label in task.labels:
+            return task.labels.index(str(label))
+        form = "one of `labels`"
     else:
         signs = dict(zip(SIDES[name], (1.0, -1.0), strict=True))
         signs |= {"tie": 0.0} if name == "compare" else {}

@@ -1,6 +1,7 @@
 """Lays the signals out as the columns of a regression, and its coefficients out as `Weights`.
 
-The columns are each judge's `Signals` in turn, the measures, and the two intercepts.
+The columns are each judge's `Signals` in turn, the measures, the two intercepts, and for
+`classify` one for each label.
 """
 
 from dataclasses import dataclass
@@ -24,6 +25,7 @@ from venire._reports.intervals import Floats, Indexes, Mask
 
 _PER_JUDGE = len(Signals._fields)
 _LENGTH, _HEADINGS, _LISTS, _BOLD, _INTERCEPT, _TIE_INTERCEPT = range(_PER_JUDGE, _PER_JUDGE + 6)
+_PRIOR = _TIE_INTERCEPT + 1
 _KINDS_OF_TERM: dict[Term, tuple[int, ...]] = {
     "confidence": (CONVICTION,),
     "leniency": (PRESENCE,),
@@ -79,9 +81,13 @@ class Features:
                 signals[:, judge, FAMILIARITY] = np.nan_to_num(known)
         self.signals = signals * evidence.voted[:, :, None]
         measures = map(_standardise, evidence.measures.T, spans.measures)
-        self._item = np.column_stack([*measures, np.ones((len(evidence), 2))])
+        self._item = np.column_stack(
+            [*measures, np.ones((len(evidence), 2 + len(evidence.classes)))]
+        )
         judges = len(evidence.panel.pool)
         self.kinds = np.r_[np.tile(np.arange(_PER_JUDGE), judges), _LENGTH : _TIE_INTERCEPT + 1]
+        self.kinds = np.r_[self.kinds, np.full(len(evidence.classes), _PRIOR)]
+        self.judge_columns = judges * _PER_JUDGE
         self.is_tie: Mask = (self.kinds == TIE) | (self.kinds == _TIE_INTERCEPT)
 
     def design(self, seated: Mask, rows: Indexes | slice = slice(None)) -> Floats:
@@ -99,12 +105,14 @@ class Features:
             offered.discard("confidence")
         if self.evidence.task == "compare":
             offered.discard("leniency")  # a lean toward `a` would not mirror
+        if self.evidence.classes:
+            offered &= {"confidence"}  # the rest favour a side, and labels have none
         return [term for term in _KINDS_OF_TERM if term in offered]
 
     def columns(self, recipe: Recipe, design: Floats, *, ties: bool) -> Indexes:
         kinds = [VOTE, *(kind for term in recipe.terms for kind in _KINDS_OF_TERM[term])]
         kinds += [TIE, _TIE_INTERCEPT] if ties else []
-        kinds += [] if self.evidence.task == "compare" else [_INTERCEPT]
+        kinds += {"compare": [], "classify": [_PRIOR]}.get(self.evidence.task, [_INTERCEPT])
         return np.flatnonzero(self._of(tuple(kinds)) & design.any(axis=0))
 
     def penalty(self, recipe: Recipe, columns: Indexes) -> Floats:
@@ -129,7 +137,8 @@ class Features:
         return full
 
     def weights(self, coefficients: Floats, nearness: Floats | None, *, ties: bool) -> Weights:
-        *_, length, headings, lists, bold, intercept, tie_intercept = coefficients.tolist()
+        of_item = coefficients[self.judge_columns :].tolist()
+        length, headings, lists, bold, intercept, tie_intercept, *priors = of_item
         by_judge = coefficients[self.kinds < _LENGTH].reshape(-1, _PER_JUDGE).tolist()
         return Weights(
             judges={
@@ -140,10 +149,11 @@ class Features:
             intercept=intercept,
             tie_intercept=tie_intercept if ties else None,
             nearness=None if nearness is None else tuple(nearness.tolist()),
+            priors=dict(zip(self.evidence.classes, priors, strict=True)) or None,
         )
 
     def _of(self, kinds: tuple[int, ...]) -> Mask:
-        wanted = np.zeros(_TIE_INTERCEPT + 1, dtype=bool)
+        wanted = np.zeros(_PRIOR + 1, dtype=bool)
         wanted[list(kinds)] = True
         return wanted[self.kinds]
 

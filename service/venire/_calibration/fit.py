@@ -22,6 +22,8 @@ from venire._judging.calibrated.scope import prompt_fingerprint, settled
 from venire._judging.calibrated.signals import SIDES
 from venire._judging.case import Case, usual_confidence
 from venire._judging.panel import Panel
+from venire._judging.standard import standard_of
+from venire._judging.tasks.classify import Classify
 from venire._judging.tasks.score import Scoring
 
 MIN_LABELS = 20
@@ -47,7 +49,7 @@ def fit(
     scope = settled(scope)
     if len(cases) < MIN_LABELS:
         raise _refusal(f"A fit needs at least {MIN_LABELS} labels, and there are {len(cases)}.")
-    if not all(_is_within(labelled.case, scope) for labelled in cases):
+    if not all(_is_within(labelled.case, scope, panel) for labelled in cases):
         raise _refusal("Some labels were judged outside the calibration's scope.")
     cases = sorted(cases, key=_identity)
     evidence = gather(cases, panel)
@@ -81,7 +83,7 @@ def fit(
         name=name,
         version=version,
         scope=scope,
-        prompt=prompt_fingerprint(scope),
+        prompt=prompt_fingerprint(scope, panel.rubrics),
         judges=[judges[index] for index in training.ranking or range(len(judges))],
         seats=panel.seats,
         quorum=panel.quorum,
@@ -97,12 +99,14 @@ def fit(
     )
 
 
-def _is_within(case: Case, scope: Scope) -> bool:
+def _is_within(case: Case, scope: Scope, panel: Panel) -> bool:
     task = case.item.task
     measure = ((task.low, task.high), task.tolerance) if isinstance(task, Scoring) else (None, None)
+    rubric = panel.rubrics.find(scope.rubric) if scope.rubric else None
     return (
         case.task_name == scope.task
-        and scope.criteria in (None, case.item.criteria)
+        and standard_of(scope.task, scope.criteria, rubric).criteria in ("", case.item.criteria)
+        and scope.labels == (task.labels if isinstance(task, Classify) else None)
         and measure == (scope.scale, scope.tolerance)
     )
 
@@ -129,6 +133,10 @@ def _check(evidence: Evidence) -> None:
     if evidence.scoring:
         if np.ptp(judged.labels) == 0:
             raise _refusal("Every label gives the same score. Add some better or worse items.")
+        return
+    if evidence.classes:
+        if np.ptp(judged.labels) == 0:
+            raise _refusal("Every label names the same class. Add some items of the others.")
         return
     for side, sign in zip(SIDES[evidence.task], (1, -1), strict=True):
         if (count := int((judged.labels == sign).sum())) < _MIN_OF_A_CLASS:

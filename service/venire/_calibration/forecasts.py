@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
+from venire._calibration.classes import log_chances
 from venire._calibration.evidence import CONVICTION, TIE, VOTE, Evidence
 from venire._calibration.features import Features
 from venire._calibration.regression import chances
@@ -34,6 +35,11 @@ class Model:
             leaning = score = np.clip(lead, 0, 1)
             near = clues(score, evidence.signals[rows], voters) @ self.nearness
             confidence = expit(near).round(DIGITS)
+        elif evidence.classes:
+            odds = np.exp(log_chances(features, design, self.coefficients, rows)).round(DIGITS)
+            named = votes_by_class(evidence.choices[rows], voters, len(evidence.classes)) > 0
+            leaning, confidence = leader(odds * named)
+            score = confidence
         else:
             first, second, tied = (chance.round(DIGITS) for chance in chances(lead, tie))
             confidence, score = np.maximum(first, second), 0.5 + (first - second) / 2
@@ -44,6 +50,18 @@ class Model:
         return Forecasts(
             np.where(heard, leaning, np.nan), confidence * heard, np.where(heard, score, np.nan)
         )
+
+
+def votes_by_class(choices: Indexes, voters: Mask, classes: int) -> Floats:
+    named = (choices[:, :, None] == np.arange(classes)) & voters[:, :, None]
+    return np.asarray(named.sum(axis=1), np.float64)
+
+
+def leader(support: Floats) -> tuple[Floats, Floats]:
+    """Return each row's best supported class, or NaN in a deadlock, and its support."""
+    top = support.max(axis=1)
+    alone = (support == top[:, None]).sum(axis=1) == 1
+    return np.where(alone, support.argmax(axis=1), np.nan), top
 
 
 def logits(

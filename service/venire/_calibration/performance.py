@@ -4,7 +4,7 @@ import numpy as np
 from scipy.stats import kendalltau
 
 from venire._calibration.evidence import TIE, VOTE, Evidence
-from venire._calibration.forecasts import Forecasts, are_right
+from venire._calibration.forecasts import Forecasts, are_right, leader, votes_by_class
 from venire._contract.calibration import Bin, Performance
 from venire._judging.calibrated.signals import SIDES
 from venire._reports.intervals import Floats, Mask
@@ -16,6 +16,9 @@ _SIGNS = np.array([1.0, -1.0, 0.0])
 def joint_vote(evidence: Evidence, judges: Mask) -> Forecasts:
     """Return the plain majority of the judges, or the mean of their scores. One may vote alone."""
     voters = (evidence.voted & judges).sum(axis=1)
+    if classes := len(evidence.classes):
+        leaning, _ = leader(votes_by_class(evidence.choices, evidence.voted & judges, classes))
+        return Forecasts(leaning, np.ones(len(voters)), np.where(voters, 1, np.nan))
     signals = evidence.signals * judges[..., None]
     mean = signals[:, :, VOTE].sum(axis=1) / np.where(voters, voters, np.nan)
     if evidence.scoring:
@@ -30,6 +33,10 @@ def usual_label(evidence: Evidence) -> Forecasts:
     labels, ones = evidence.labels, np.ones(len(evidence))
     if evidence.scoring:
         return Forecasts(ones * labels.sum() / max(len(labels), 1), ones, ones)
+    if evidence.classes:
+        return Forecasts(
+            ones * np.bincount(labels.astype(np.intp), minlength=1).argmax(), ones, ones
+        )
     if evidence.task == "compare":  # which side comes first is chance, so this is a deadlock
         return Forecasts(ones * np.nan, ones, ones)
     return Forecasts(ones * (1 if labels.sum() >= 0 else -1), ones, ones)
@@ -37,7 +44,8 @@ def usual_label(evidence: Evidence) -> Forecasts:
 
 def credit(evidence: Evidence, forecasts: Forecasts) -> Floats:
     """Return 1 where right and 0 where wrong. A deadlock is a toss of a coin between the sides."""
-    tossed = np.isnan(forecasts.leaning) & (evidence.labels != 0) & (not evidence.scoring)
+    has_sides = evidence.task in SIDES
+    tossed = np.isnan(forecasts.leaning) & (evidence.labels != 0) & has_sides
     return np.where(tossed, 0.5, are_right(evidence, forecasts.leaning))
 
 
@@ -60,6 +68,12 @@ def performance_of(
         missed = np.square(leaning - labels).mean()
         by_chance = leaning.var() + labels.var() + (leaning.mean() - labels.mean()) ** 2
         rmse = np.sqrt(missed) * (task.high - task.low)
+    elif evidence.classes:
+        indexes = np.arange(len(evidence.classes))
+        given = (leaning[:, None] == indexes).mean(axis=0)
+        shares = dict(zip(evidence.classes, given, strict=True))
+        missed = 1 - earned.mean()
+        by_chance = 1 - given @ (labels[:, None] == indexes).mean(axis=0)
     else:
         given = (leaning[:, None] == _SIGNS).mean(axis=0)
         given[:2] += np.isnan(leaning).mean() / 2
@@ -67,14 +81,15 @@ def performance_of(
         shares = dict(zip(verdicts, given, strict=False))
         missed = 1 - earned.mean()
         by_chance = 1 - given @ (labels[:, None] == _SIGNS).mean(axis=0)
-    varies = np.ptp(labels) > 0 and np.ptp(score) > 0
+    has_sides = evidence.task in SIDES
+    varies = not evidence.classes and np.ptp(labels) > 0 and np.ptp(score) > 0
     return Performance(
         n=len(labels),
         accuracy=rounded(earned.mean()),
         kappa=rounded(1 - missed / by_chance) if by_chance > 1e-12 else None,
         kendall_tau=rounded(kendalltau(score, labels).statistic) if varies else None,
-        tpr=None if task else mean_of(earned[labels > 0]),
-        tnr=None if task else mean_of(earned[labels < 0]),
+        tpr=mean_of(earned[labels > 0]) if has_sides else None,
+        tnr=mean_of(earned[labels < 0]) if has_sides else None,
         rmse=rounded(rmse),
         vote_shares={verdict: round(float(share), _DIGITS) for verdict, share in shares.items()},
         abstention_rate=rounded(abstention_rate),

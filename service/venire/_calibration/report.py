@@ -23,7 +23,7 @@ from venire._calibration.training import Training
 from venire._contract.calibration import Bench, FitReport, FittedJudge, JudgeReport, Offer
 from venire._judging.calibrated.cascade import asking_order
 from venire._judging.calibrated.certificate import certify, more_labels
-from venire._judging.calibrated.signals import conviction_of
+from venire._judging.calibrated.signals import SIDES, conviction_of
 
 _OFFERED_ERRORS = (0.01, 0.02, 0.05, 0.1, 0.15, 0.2)
 
@@ -114,7 +114,7 @@ def _spend(
     """Return the calls and the dollars that one item takes, on average."""
     evidence = training.evidence
     asked = training.seated(training.usual, training.served)
-    if training.scope.cascade and not evidence.scoring and threshold is not None:
+    if training.scope.cascade and evidence.task in SIDES and threshold is not None:
         order = [evidence.names.index(name) for name in asking_order(bench.weights, judges)]
         asked = judges_asked(
             training.features, trial.model, asked, order=order, threshold=threshold

@@ -42,7 +42,11 @@ def best_first(evidence: Evidence, rows: Mask) -> tuple[int, ...]:
     """Rank the judges by forward selection: each adds the most to those before it."""
     voted, labels = evidence.voted[rows], evidence.labels[rows]
     votes = evidence.signals[rows, :, VOTE]
-    if evidence.task != "compare":
+    if evidence.classes:  # a vote then stands for how far it agrees with the label
+        is_right = evidence.choices[rows] == labels[:, None]
+        votes = np.where(is_right, 1, -1 / (len(evidence.classes) - 1)) * voted
+        labels = np.ones(len(labels))
+    elif evidence.task != "compare":
         votes = (votes - votes.sum(axis=0) / np.maximum(voted.sum(axis=0), 1)) * voted
         labels = labels - labels.mean()
     gram = votes.T @ votes

@@ -11,6 +11,7 @@ from math import log
 
 import numpy as np
 
+from venire._calibration.classes import fit_classes, log_chances
 from venire._calibration.evidence import Evidence
 from venire._calibration.features import Features, Recipe, spans_of
 from venire._calibration.forecasts import Forecasts, Model, are_right, clues, logits
@@ -56,7 +57,7 @@ class Training:
         training = evidence.take(self._kept(self.served))
         self.spans = spans_of(training)
         self.features = Features(evidence, self.spans)
-        self.ties = not evidence.scoring and bool((training.labels == 0).any())
+        self.ties = evidence.task == "compare" and bool((training.labels == 0).any())
         self.erratic = erratic_judges(training)
         self.usual = Attendance(recusing=bool(evidence.sides.any()))
         self._rankings = {out: self._rank(out) for out in (self.served, *self._tested)}
@@ -135,6 +136,8 @@ class Training:
 
     def _loss(self, design: _Design, recipe: Recipe, left_out: LeftOut) -> float:
         """Return the negative log-likelihood, cross-validated within the folds that are kept."""
+        if self.evidence.classes:
+            return self._class_loss(design, recipe, left_out)
         rows, lead, tie = self._cross_validate(design, recipe, left_out)
         labels = self.evidence.labels[rows]
         if self.evidence.scoring:
@@ -143,6 +146,15 @@ class Training:
         first, second, tied = chances(lead, tie)
         given = np.where(labels > 0, first, np.where(labels < 0, second, tied))
         return -float(np.log(np.maximum(given, 1e-12)).sum())
+
+    def _class_loss(self, design: _Design, recipe: Recipe, left_out: LeftOut) -> float:
+        loss = 0.0
+        for fold in sorted(set(range(FOLDS)) - left_out):
+            fitted = self._fit(design, recipe, [left_out | {fold}])[left_out | {fold}]
+            rows = np.flatnonzero((self.folds == fold) & design.heard)
+            logs = log_chances(self.features, design.matrix[rows], fitted, rows)
+            loss -= logs[np.arange(len(rows)), self.evidence.labels[rows].astype(np.intp)].sum()
+        return float(loss)
 
     def _cross_validate(
         self, design: _Design, recipe: Recipe, left_out: LeftOut
@@ -167,6 +179,8 @@ class Training:
             subsets = np.array([self._kept(out) & design.heard for out in missing], np.float64)
             if self.evidence.scoring:
                 fitted = fit_linear(matrix, labels, subsets, penalty)
+            elif self.evidence.classes:
+                fitted = fit_classes(features, design.matrix, columns, subsets, penalty)
             else:
                 is_tie = features.is_tie[columns]
                 fitted = fit_sides(matrix, labels, subsets, penalty, is_tie=is_tie)

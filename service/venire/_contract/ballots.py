@@ -2,11 +2,12 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 Order = Literal["ab", "ba"]
 Verdict = str | float
-BallotSource = Literal["stated", "tokens"]
+PanelVerdict = Verdict | list[int]  # a panel ranks, but its judges only ever compare
+BallotSource = Literal["stated", "tokens", "assumed"]
 FailureKind = Literal[
     "timeout",
     "rate_limited",
@@ -30,6 +31,10 @@ class _Ballot(Struct, frozen=True, kw_only=True, tag_field="outcome"):
     order: Annotated[
         Order | None, Meta(description="For `compare`: the order in which the judge saw the pair.")
     ] = None
+    pair: Annotated[
+        tuple[int, int] | UnsetType, Meta(description="For `rank`: the candidates `a` and `b`.")
+    ] = UNSET
+    criterion: Annotated[str | UnsetType, Meta(description="Its name on the `checklist`.")] = UNSET
 
 
 class VoteBallot(_Ballot, frozen=True, kw_only=True, tag="vote"):
@@ -38,7 +43,8 @@ class VoteBallot(_Ballot, frozen=True, kw_only=True, tag="vote"):
     verdict: Verdict
     confidence: Annotated[float, Meta(ge=0, le=1)]
     confidence_source: Annotated[
-        BallotSource, Meta(description="`stated` by the judge, or its `tokens`' probabilities.")
+        BallotSource,
+        Meta(description="`stated` by the judge, from its `tokens`, or `assumed` by the config."),
     ] = "stated"
     justification: str | None = None
 

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from venire._contract.request import Name, ScaleEnd, TaskName
+from venire._contract.request import Labels, Name, ScaleEnd, TaskName
 
 GUARANTEE_CONFIDENCE = 0.9
 INTERVAL_COVERAGE = 0.9
@@ -43,6 +43,8 @@ class Scope(_Record, frozen=True, kw_only=True):
     task: TaskName
     panel: Name = "default"
     criteria: str | None = None
+    rubric: Name | None = None
+    labels: Labels | None = None
     scale: tuple[ScaleEnd, ScaleEnd] | None = None
     tolerance: Size | None = None
     cascade: Annotated[
@@ -212,6 +214,9 @@ class Weights(_Record, frozen=True, kw_only=True):
         tuple[Number, Number, Number, Number] | None,
         Meta(description="For scores: the log-odds of being within `tolerance`."),
     ] = None
+    priors: Annotated[
+        dict[str, Number] | None, Meta(description="For `classify`: each label's own logit.")
+    ] = None
 
 
 class Bench(_Record, frozen=True, kw_only=True):
@@ -251,7 +256,7 @@ class Calibration(_Record, frozen=True, kw_only=True):
     seats: Annotated[int, Meta(ge=1)]
     quorum: Annotated[int, Meta(ge=1)]
     materials: Annotated[
-        list[list[str]], Meta(description="Which of reference, context and persona came together.")
+        list[list[str]], Meta(description="What came together with the labels' outputs.")
     ]
     recusals: Annotated[list[list[str]], Meta(description="Judges often recused together.")]
     seats_conflicted: Annotated[bool, Meta(description="Whether an author's kin ever had to sit.")]
@@ -269,6 +274,8 @@ class Calibration(_Record, frozen=True, kw_only=True):
         _require(not self.benches[0].absent, "the first of `benches` must have no judge absent")
         for bench in self.benches:
             _check_bench(bench, names, is_score=self.scope.task == "score")
+            priors, labels = bench.weights.priors or {}, self.scope.labels or ()
+            _require(set(priors) == set(labels), "a bench must weigh exactly the `labels`")
 
 
 def _check_bench(bench: Bench, names: set[str], *, is_score: bool) -> None:

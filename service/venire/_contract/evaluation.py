@@ -2,16 +2,16 @@
 
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
-from venire._contract.ballots import Ballot, Verdict
+from venire._contract.ballots import Ballot, PanelVerdict
 from venire._contract.calibration import Guarantee
 from venire._contract.request import TaskName
 
 AdjustmentKind = Literal[
     "position", "self_preference", "length", "style", "familiarity", "uncertainty", "calibration"
 ]
-ConfidenceSource = Literal["stated", "tokens", "mixed", "calibrated"]
+ConfidenceSource = Literal["stated", "tokens", "assumed", "mixed", "calibrated", "rule"]
 AbstentionReason = Literal[
     "not_certified",
     "conflicted",
@@ -29,6 +29,12 @@ WarningCode = Literal[
     "calibration_stale",
     "calibration_drifted",
     "unlike_labels",
+    "addresses_judge",
+    "empty_candidate",
+    "thinking_left_out",
+    "unbalanced_examples",
+    "near_pass_mark",
+    "tied_places",
 ]
 
 
@@ -53,7 +59,7 @@ class Abstention(Struct, frozen=True, omit_defaults=True):
     """Why the panel gives no verdict."""
 
     reason: AbstentionReason
-    leaning: Annotated[Verdict | None, Meta(description="Not a verdict: do not act on it.")]
+    leaning: Annotated[PanelVerdict | None, Meta(description="Not a verdict: do not act on it.")]
     detail: Annotated[str, Meta(description="What would help, for a person to read.")]
     lowest_error: Annotated[
         float | None, Meta(description="For `not_certified`: the lowest `max_error` that would do.")
@@ -93,6 +99,25 @@ class Usage(Struct, frozen=True):
         )
 
 
+class _Finding(Struct, frozen=True, kw_only=True):
+    verdict: PanelVerdict | None
+    confidence: float
+    abstention: Abstention | None
+
+
+class PairFinding(_Finding, frozen=True, kw_only=True):
+    """What a `compare` of two of the ranked candidates found."""
+
+    pair: Annotated[tuple[int, int], Meta(description="The indexes of `a` and `b`.")]
+
+
+class CriterionFinding(_Finding, frozen=True, kw_only=True):
+    """What the panel found on one criterion of a checklist."""
+
+    name: str
+    score: Score | None
+
+
 class Evaluation(Struct, frozen=True, kw_only=True):
     """A verdict, or an abstention. A panel that could not sit is an error instead."""
 
@@ -100,8 +125,11 @@ class Evaluation(Struct, frozen=True, kw_only=True):
     task: TaskName
     status: Literal["decided", "abstained"]
     verdict: Annotated[
-        Verdict | None,
-        Meta(description="`pass` or `fail`; a number; `a`, `b` or `tie`. Null if abstained."),
+        PanelVerdict | None,
+        Meta(
+            description="`pass` or `fail`; a number; `a`, `b` or `tie`; a label; or candidate "
+            "indexes, best first. Null if abstained."
+        ),
     ]
     confidence: Annotated[
         float, Meta(ge=0, le=1, description="How likely the verdict, or the leaning, is right.")
@@ -116,3 +144,17 @@ class Evaluation(Struct, frozen=True, kw_only=True):
     usage: Usage
     cached: Annotated[bool, Meta(description="Whether earlier calls supplied every ballot.")]
     metadata: dict[str, Any]
+    passed: Annotated[
+        bool | UnsetType | None,
+        Meta(description="For a `score` with a `pass_mark`. Null if abstained."),
+    ] = UNSET
+    places: Annotated[
+        list[list[int]] | UnsetType,
+        Meta(description="For `rank`, best first. Candidates that share one were not separated."),
+    ] = UNSET
+    pairs: Annotated[list[PairFinding] | UnsetType, Meta(description="For `rank`.")] = UNSET
+    checklist: list[CriterionFinding] | UnsetType = UNSET
+    bounds: Annotated[
+        tuple[float, float] | UnsetType,
+        Meta(description="For a `checklist`: the weighted total that abstentions leave open."),
+    ] = UNSET

@@ -151,6 +151,19 @@ class Duplicates(Struct, frozen=True):
     lines: Annotated[list[list[int]], Meta(description="The first 20 lines of the first 20 sets.")]
 
 
+class Distribution(Struct, frozen=True, kw_only=True):
+    """The verdicts of the `classify` rows, or of the `rank` rows. These tasks have no rate."""
+
+    task: TaskName
+    counts: Counts
+    verdicts: Annotated[
+        dict[str, int],
+        Meta(description="The 100 commonest. For `rank`, who came first: `2`, or `0=2` if tied."),
+    ]
+    labelled: Annotated[int, Meta(description="Decided rows that have a label.")]
+    agreed: Annotated[int, Meta(description="Those whose verdict equals it.")]
+
+
 class Report(Struct, frozen=True, kw_only=True):
     """What a batch shows so far."""
 
@@ -158,6 +171,7 @@ class Report(Struct, frozen=True, kw_only=True):
     confidence: Annotated[float, Meta(description="The level of every interval.")]
     rate: Annotated[Rate | None, Meta(description="Null unless there is one task and scale.")]
     rates: Annotated[list[Rate], Meta(description="For the 20 commonest tasks and scales.")]
+    distributions: list[Distribution] = []
     comparisons: Annotated[Comparisons | None, Meta(description="Null without `compare` rows.")]
     breakdown: Annotated[Breakdown | None, Meta(description="Null without `by`.")]
     agreement: list[Agreement]

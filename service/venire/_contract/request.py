@@ -6,10 +6,11 @@ from msgspec import UNSET, Meta, Struct, structs
 
 DEFAULT_SCALE = (1.0, 5.0)
 
-TaskName = Literal["check", "score", "compare"]
+TaskName = Literal["check", "score", "compare", "classify", "rank"]
 CacheMode = Literal["use", "refresh", "off"]
 Name = Annotated[str, Meta(min_length=1, max_length=512)]
 ScaleEnd = Annotated[float, Meta(ge=-1e9, le=1e9)]
+Labels = Annotated[tuple[Name, ...], Meta(min_length=2, max_length=100)]
 
 # Stands for a field that the request's calibration will supply. Filling those in comes before all
 # else, so the fields keep the types that they have from then on.
@@ -26,20 +27,46 @@ class Candidate(Struct, frozen=True, forbid_unknown_fields=True):
     ] = None
 
 
+class Example(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """An item that is already graded, shown to judges as an anchor."""
+
+    candidates: Annotated[
+        list[Candidate], Meta(description="Two for `compare` and `rank`, else one.")
+    ]
+    label: Annotated[
+        str | float, Meta(description="In the verdict's form; for `rank`, in that of `compare`.")
+    ]
+    input: str | list[dict[str, Any]] | None = None
+    reference: Any = None
+    justification: Annotated[
+        str | None, Meta(description="Why. A pair is shown both ways, so name no position.")
+    ] = None
+
+
+class Criterion(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """One entry of a checklist. It needs `criteria`, a `rubric` or both."""
+
+    name: Annotated[Name, Meta(description="Returned with its verdict. No judge sees it.")]
+    criteria: str | None = None
+    rubric: Name | None = None
+    weight: Annotated[float, Meta(ge=0, le=1e6)] = 1.0
+    must_pass: Annotated[bool, Meta(description="The whole fails if this does.")] = False
+
+
 class EvaluationRequest(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """An item, and the question to put to the panel."""
 
     task: Annotated[
         TaskName,
         Meta(
-            description="`check` and `score` take one candidate, `compare` takes two. Required, "
-            "unless a `calibration` supplies it."
+            description="`compare` takes two candidates, `rank` 3 to 8, and the others one. "
+            "Required, unless a `calibration` supplies it."
         ),
     ] = _FROM_CALIBRATION
     candidates: Annotated[list[Candidate], Meta(min_length=1, max_length=8)]
     input: Annotated[
         str | list[dict[str, Any]] | None,
-        Meta(description="What the candidates answer: text, or chat messages with tool calls."),
+        Meta(description="What the candidates answer: text, or chat messages."),
     ] = None
     criteria: Annotated[
         str | None,
@@ -48,6 +75,23 @@ class EvaluationRequest(Struct, frozen=True, kw_only=True, forbid_unknown_fields
             "`persona` would prefer, else overall quality."
         ),
     ] = None
+    rubric: Annotated[
+        Name | None, Meta(description="A rubric's `name` or `name@version`. `criteria` add to it.")
+    ] = None
+    checklist: Annotated[
+        Annotated[list[Criterion], Meta(min_length=1, max_length=20)] | None,
+        Meta(description="For `check` and `score`: several criteria, each judged on its own."),
+    ] = None
+    labels: Annotated[Labels | None, Meta(description="For `classify`: what to choose from.")] = (
+        None
+    )
+    examples: Annotated[list[Example], Meta(max_length=20)] = []
+    answer_first: Annotated[
+        bool, Meta(description="Each judge first answers `input` itself, in a call of its own.")
+    ] = False
+    keep_thinking: Annotated[
+        bool, Meta(description="Show judges the candidates' thinking, which is otherwise left out.")
+    ] = False
     reference: Annotated[Any, Meta(description="A gold answer, in any form of `output`.")] = None
     context: Annotated[str | list[str] | None, Meta(description="Source passages.")] = None
     persona: Annotated[
@@ -60,6 +104,13 @@ class EvaluationRequest(Struct, frozen=True, kw_only=True, forbid_unknown_fields
     tolerance: Annotated[
         Annotated[float, Meta(ge=0)] | None,
         Meta(description="For `score`: how near counts as right. Default: a quarter of the scale."),
+    ] = None
+    pass_mark: Annotated[
+        ScaleEnd | None,
+        Meta(
+            description="For `score`: the lowest that passes, which adds `passed` to the reply. "
+            "For `check` with a `checklist`: the share of the weight that must pass. Default 1."
+        ),
     ] = None
     panel: Annotated[
         Name, Meta(description="A configured panel. Default: the calibration's, else `default`.")

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from venire._contract.evaluation import Usage
 from venire._exchange import Prompt
+from venire._judging.questions import Reader
 from venire._judging.tasks import Task
 
 
@@ -26,6 +27,8 @@ class Errand(Struct, kw_only=True):
     task: Task
     prompt: Prompt
     tab: Tab
+    read: Reader | None = None  # by default, as the answer to a plain prompt
+    has_two_calls: bool = False
     sent_at: float | None = None  # set while a call is with the vendor
     is_blamed: bool = False  # the breaker has counted it already
 

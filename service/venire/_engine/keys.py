@@ -11,11 +11,18 @@ from msgspec import structs
 from venire import _judging
 from venire._contract.request import EvaluationRequest
 from venire._exchange import Prompt
-from venire._judging.panel import Panel
+from venire._judging.panel import Judge, Panel
 
 
 def prompt_digest(prompt: Prompt) -> str:
     return _digest(prompt)
+
+
+def judge_fingerprint(judge: Judge, model_fingerprint: str) -> str:
+    """The model's, with whatever else shapes this judge's ballots. Calibrations rest on it."""
+    if judge.specialist is None and judge.samples == 1:
+        return model_fingerprint
+    return _digest(model_fingerprint, judge.specialist, judge.samples)
 
 
 def ballot_key(tenant: str, fingerprint: str, digest_of_prompt: str) -> str:
@@ -29,9 +36,9 @@ def reply_key(tenant: str, digest_of_panel: str, request: EvaluationRequest) -> 
 
 def panel_digest(panel: Panel, fingerprints: Iterable[str]) -> str:
     """Covers the judging code too, so that an upgrade never serves the old method's replies."""
-    pool = [(j.name, j.model, sorted(j.families), j.self_bias) for j in panel.pool]
+    pool = [(j.name, j.model, sorted(j.families), j.self_bias, j.sees) for j in panel.pool]
     terms = (panel.name, panel.seats, panel.quorum)
-    return _digest(terms, pool, list(fingerprints), _method_digest())
+    return _digest(terms, pool, list(fingerprints), panel.rubrics.rubrics, _method_digest())
 
 
 @cache

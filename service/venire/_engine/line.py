@@ -11,6 +11,7 @@ from venire._contract.evaluation import Usage
 from venire._engine.admission import MAX_WAIT_SECONDS, Admission
 from venire._engine.breaker import Breaker, evidence_of
 from venire._engine.errand import Errand
+from venire._engine.keys import judge_fingerprint
 from venire._engine.latency import Patience, UsualLatency
 from venire._engine.pricing import estimate_tokens, usage_of
 from venire._engine.retries import RetryBudget
@@ -41,7 +42,8 @@ class Line:
     ) -> None:
         self.judge = judge
         self.provider = config.provider
-        self.fingerprint = model.fingerprint
+        self.model_fingerprint = model.fingerprint
+        self.fingerprint = judge_fingerprint(judge, model.fingerprint)
         self.price = price
         self._model = model
         self._watch = watch
@@ -51,7 +53,7 @@ class Line:
         self._admission = Admission(
             config,
             name=judge.name,
-            fingerprint=self.fingerprint,
+            fingerprint=model.fingerprint,
             # A local model thinks about one prompt at a time; the queue is fairer out here.
             concurrency=1 if judge.local else config.max_concurrency,
             store=store,
@@ -84,8 +86,10 @@ class Line:
             await asyncio.sleep(wait)
 
     def patience(self, errand: Errand) -> Patience | None:
-        """None for a local judge, whose latency depends on its queue."""
-        return None if self.judge.local else self._latency.patience(prompt_size=errand.prompt_size)
+        """None for a local judge, whose latency depends on its queue, and for two calls in turn."""
+        if self.judge.local or errand.has_two_calls:
+            return None
+        return self._latency.patience(prompt_size=errand.prompt_size)
 
     def leave_behind(self, errand: Errand, task: asyncio.Task[object]) -> None:
         """A call that is with the vendor is paid for, so it may land in the cache until the end.
@@ -181,6 +185,8 @@ class Line:
 
 def read_answer(completion: Completion, errand: Errand) -> Reading:
     try:
+        if errand.read:
+            return errand.read(completion)
         return read_completion(completion, task=errand.task, prompt=errand.prompt)
     except UnreadableError as error:
         raise JudgeError("unreadable", str(error), retry="later") from error

@@ -3,16 +3,19 @@
 from collections.abc import Mapping, Sequence
 from math import isfinite
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from venire._contract.calibration import Calibration
-from venire._contract.request import EvaluationRequest, TaskName
+from venire._contract.request import Criterion, EvaluationRequest, TaskName
 from venire._errors import ProblemError
 from venire._judging.calibrated.scope import within_scope
 from venire._judging.calibrated.terms import Terms, Withdrawal, fitted_panel, terms_for
-from venire._judging.item import Item, item_of
+from venire._judging.item import Item, Part, item_of
 from venire._judging.panel import Judge, Panel
+from venire._judging.questions import hindrance
 from venire._judging.seating import Seat, fill_seats, rank
+from venire._judging.tasks import name_of
+from venire._judging.tasks.classify import Classify
 
 # By judge: the log-perplexity of each candidate under it, or under its stand-in model.
 Familiarity = Mapping[str, Sequence[float]]
@@ -36,10 +39,19 @@ class Case(Struct, frozen=True, kw_only=True):
     terms: Terms | None  # None without a calibration, or with a stale one
     withdrawal: Withdrawal | None
     familiarity: Familiarity
+    unable: frozenset[str] = frozenset()  # judges who cannot take such an item
+    pass_mark: float | None = None
+    checklist: Sequence[Criterion] = ()
+    parts: "dict[Part, Case]" = {}
 
     @property
     def names_authors(self) -> bool:
         return self.has_unknown_author or any(self.author_kin)
+
+    @property
+    def is_settled_unheard(self) -> bool:
+        """Under `max_error` a blank item is heard all the same: only ballots are certified."""
+        return self.item.is_blank and self.max_error is None
 
     def fill_seats(self, ranked: Sequence[Seat]) -> list[Seat]:
         return fill_seats(
@@ -63,7 +75,12 @@ def open_case(
     _check_terms(request, calibration)
     if calibration:
         request = within_scope(request, calibration.scope)
-    item = item_of(request)
+    item = item_of(request, panel.rubrics)
+    if isinstance(item.task, Classify):
+        item = structs.replace(item, rotations=_rotations(item, len(item.task.labels), panel))
+        # A bias along a scale says nothing of labels, so a conflicted judge gets half weight.
+        pool = tuple(structs.replace(judge, self_bias=None) for judge in panel.pool)
+        panel = structs.replace(panel, pool=pool)
     terms = None
     if calibration and not (withdrawal and withdrawal.kind == "stale"):
         terms = terms_for(item, calibration)
@@ -74,7 +91,7 @@ def open_case(
     if terms:
         panel = fitted_panel(panel, terms.calibration)
     key = request.seat_key.encode() if request.seat_key else item.digest
-    return Case(
+    case = Case(
         task_name=request.task,
         item=item,
         panel=panel,
@@ -93,7 +110,48 @@ def open_case(
             for judge, values in (familiarity or {}).items()
             if len(values) == len(authors) and all(map(isfinite, values))
         },
+        unable=_unable(item, panel),
+        pass_mark=request.pass_mark,
+        checklist=request.checklist or (),
     )
+    if not item.parts:
+        return case
+    parts = {part: _part_of(case, part, request.seat_key) for part in item.parts}
+    return structs.replace(case, parts=parts)
+
+
+def _part_of(case: Case, part: Part, seat_key: str | None) -> Case:
+    """The case that the part would be as a request of its own."""
+    item = case.item.parts[part]
+    indexes = part if isinstance(part, tuple) else range(len(case.authors))
+    return structs.replace(
+        case,
+        task_name=name_of(item.task),
+        item=item,
+        ranking=case.ranking if seat_key else rank(case.panel.pool, item.digest),
+        authors=tuple(case.authors[index] for index in indexes),
+        author_kin=tuple(case.author_kin[index] for index in indexes),
+        unable=_unable(item, case.panel),
+        pass_mark=None,
+        checklist=(),
+    )
+
+
+def _rotations(item: Item, labels: int, panel: Panel) -> dict[str, int]:
+    """Spread the seats over the labels. No calibration changes this, so fits see what is served."""
+    impartial = [Seat(judge, frozenset()) for judge in rank(panel.pool, item.digest)]
+    turns = fill_seats(impartial, seats=len(impartial), quorum=0, allows_conflicts=False)
+    start, step = int.from_bytes(item.digest[:4]), max(1, labels // panel.seats)
+    return {seat.judge.name: (start + turn * step) % labels for turn, seat in enumerate(turns)}
+
+
+def _unable(item: Item, panel: Panel) -> frozenset[str]:
+    causes = {judge.name: cause for judge in panel.pool if (cause := hindrance(item, judge))}
+    if causes and (able := len(panel.pool) - len(causes)) < panel.quorum:
+        said = "; ".join(f"{name} {cause}" for name, cause in causes.items())
+        detail = f"{able} of the {panel.quorum} judges needed can take this item: {said}."
+        raise ProblemError("invalid_request", f"{detail} Name another `panel`.", field="panel")
+    return frozenset(causes)
 
 
 def usual_confidence(item: Item) -> float:
@@ -101,6 +159,9 @@ def usual_confidence(item: Item) -> float:
 
 
 def _check_terms(request: EvaluationRequest, calibration: Calibration | None) -> None:
+    if request.task == "rank" and (request.calibration or request.max_error):
+        detail = "`rank` cannot be calibrated. Calibrate `compare`, and send the pairs instead."
+        raise ProblemError("invalid_request", detail, field="calibration")
     if request.calibration is not None and calibration is None:
         detail = "No fitted calibration has this name."
         raise ProblemError("invalid_request", detail, field="calibration")

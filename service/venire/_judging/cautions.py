@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
+from venire._contract.ballots import PanelVerdict
 from venire._contract.evaluation import PanelWarning
 from venire._judging.calibrated.terms import Terms, Withdrawal
 from venire._judging.case import Case
 from venire._judging.seating import Seat
+from venire._judging.tasks.score import Scoring
 
 _ADD_A_VENDOR = "Add a judge from another vendor."
 
@@ -26,6 +28,19 @@ def warnings_for(
         yield PanelWarning(
             "short_handed",
             f"Only {len(seated)} of {len(intended)} judges answered. The ballots say why.",
+        )
+
+
+def near_mark(case: Case, score: PanelVerdict | None) -> Iterator[PanelWarning]:
+    """`confidence` is that a score is within tolerance, so it says nothing of a mark within it."""
+    task, mark = case.item.task, case.pass_mark
+    if mark is None or not isinstance(task, Scoring) or not isinstance(score, int | float):
+        return
+    if max(score - task.tolerance, task.low) < mark <= score + task.tolerance:
+        yield PanelWarning(
+            "near_pass_mark",
+            "A score is within `tolerance` of `pass_mark`, so `confidence` does not cover "
+            "`passed`. Narrow `tolerance`, or ask a `check`.",
         )
 
 

@@ -1,6 +1,7 @@
 """The centre of Venire: from a case and the ballots so far, to more calls or to a result."""
 
-from collections.abc import Collection, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping
 
 from msgspec import Struct, structs
 
@@ -11,15 +12,19 @@ from venire._judging.calibrated.ruling import rule_calibrated
 from venire._judging.calibrated.sitting import sitting_for
 from venire._judging.calibrated.terms import Terms
 from venire._judging.case import Case
+from venire._judging.compound.checklist import Checklist
+from venire._judging.compound.ranking import Ranking
 from venire._judging.families import families_of
+from venire._judging.item import Part
 from venire._judging.panel import Judge
-from venire._judging.ruling import NoQuorum, Ruling, rule, rule_conflicted
+from venire._judging.ruling import NoQuorum, Ruling, rule, rule_blank, rule_conflicted
 from venire._judging.seating import Seat, seat_of
 
 
 class Call(Struct, frozen=True):
     judge: str
     order: Order | None
+    part: Part | None = None
 
 
 Ballots = Mapping[Call, Ballot]
@@ -39,8 +44,10 @@ def deliberate(
     Stand-ins are asked beside `stragglers`, and whichever full panel is in first decides. Not
     under `max_error`, though: no label certifies a seating that speed chose.
     """
+    if case.parts:
+        return _deliberate_in_parts(case, ballots, stragglers)
     ranked = _ranked(case, ballots)
-    if _is_barred(case, ranked):
+    if case.is_settled_unheard or _is_barred(case, ranked):
         return conclude(case, ballots)
     step = _cascade(case, ranked, ballots)
     # A cascade does not wait on a straggler: the rest of the panel is then asked at once.
@@ -65,8 +72,12 @@ def deliberate(
 
 def conclude(case: Case, ballots: Ballots) -> Ruling | NoQuorum:
     """Decide on the ballots that are in. A judge counts only with every order answered."""
+    if case.parts:
+        return _conclude_in_parts(case, ballots)
     ranked = _ranked(case, ballots)
     listed = _in_rank_order(case, ballots)
+    if case.is_settled_unheard:
+        return rule_blank(case, ballots=listed)
     if _is_barred(case, ranked):
         return rule_conflicted(case, ranked=ranked, ballots=listed)
     if isinstance(settled := _cascade(case, ranked, ballots), Ruling):
@@ -83,11 +94,77 @@ def conclude(case: Case, ballots: Ballots) -> Ruling | NoQuorum:
     )
 
 
+def _deliberate_in_parts(
+    case: Case, ballots: Ballots, stragglers: Collection[str]
+) -> Ask | Ruling | NoQuorum:
+    wanted: list[Call] = []
+
+    def hear(part: Part, own: Ballots) -> Ruling | NoQuorum | None:
+        step = deliberate(case.parts[part], own, stragglers=stragglers)
+        if not isinstance(step, Ask):
+            return step
+        wanted.extend(Call(call.judge, call.order, part) for call in step.calls)
+        # The next round goes ahead on a quorum, or one hung judge would stall every round.
+        if all(call.judge in stragglers for call in step.calls):
+            so_far = conclude(case.parts[part], own)
+            return so_far if isinstance(so_far, Ruling) else None
+        return None
+
+    outcome = _in_parts(case, ballots, hear)
+    if isinstance(outcome, NoQuorum) or (outcome and not wanted):
+        return outcome
+    return Ask(wanted)
+
+
+def _conclude_in_parts(case: Case, ballots: Ballots) -> Ruling | NoQuorum:
+    def hear(part: Part, own: Ballots) -> Ruling | NoQuorum:
+        # A part whose turn never came was cut off by the clock, not rejected by its judges.
+        if not own and isinstance(step := deliberate(case.parts[part], own), Ask):
+            models = {judge.name: judge.model for judge in case.panel.pool}
+            own = {call: _never_asked(call, models[call.judge]) for call in step.calls}
+        return conclude(case.parts[part], own)
+
+    outcome = _in_parts(case, ballots, hear)
+    assert outcome, "every part is concluded"
+    return outcome
+
+
+def _in_parts(
+    case: Case, ballots: Ballots, hear: Callable[[Part, Ballots], Ruling | NoQuorum | None]
+) -> Ruling | NoQuorum | None:
+    """Hear the parts round by round. Return None while a round is still out."""
+    by_part: dict[Part | None, dict[Call, Ballot]] = defaultdict(dict)
+    for call, ballot in ballots.items():
+        by_part[call.part][Call(call.judge, call.order)] = ballot
+    kind = Checklist if case.checklist else Ranking
+    rulings: dict[Part, Ruling] = {}
+    while wanted := (whole := kind(case, {p: r.evaluation for p, r in rulings.items()})).wanted():
+        for part in wanted:
+            if isinstance(outcome := hear(part, by_part[part]), NoQuorum):
+                return outcome
+            rulings |= {part: outcome} if outcome else {}
+        if any(part not in rulings for part in wanted):
+            return None
+    return Ruling(
+        evaluation=whole.evaluation(),
+        short_handed=any(ruling.short_handed for ruling in rulings.values()),
+        has_stand_ins=any(ruling.has_stand_ins for ruling in rulings.values()),
+    )
+
+
+def _never_asked(call: Call, model: str) -> FailureBallot:
+    return FailureBallot(
+        judge=call.judge, model=model, order=call.order, error="timeout", detail="not asked in time"
+    )
+
+
 def _ranked(case: Case, ballots: Ballots) -> list[Seat]:
     served = {(b.judge, b.served_model) for b in ballots.values() if b.served_model}
     return [
         _seat_as_served(case, judge, [model for name, model in served if name == judge.name])
         for judge in case.ranking
+        # A calibration must know who is missing, so there such a judge is called and declines.
+        if case.terms or judge.name not in case.unable
     ]
 
 

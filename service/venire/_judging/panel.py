@@ -5,6 +5,7 @@ import re
 from msgspec import Struct, field
 
 from venire._judging.families import bare_name, families_of
+from venire._judging.specialist import Specialist
 from venire._rubrics import Library, built_in_library
 
 
@@ -14,6 +15,16 @@ class Judge(Struct, frozen=True, kw_only=True):
     families: frozenset[str]  # empty where unknown
     self_bias: float | None = None
     local: bool = False
+    sees: bool = False  # images
+    only_chooses: bool = False  # it gives the odds of each answer, and writes nothing
+    weighs_tokens: bool = False
+    specialist: Specialist | None = None
+    samples: int = 1
+
+    @property
+    def manner(self) -> tuple[bool, bool, bool, Specialist | None]:
+        """Judges of one manner are sent the same prompts."""
+        return self.local, self.only_chooses, self.weighs_tokens, self.specialist
 
     @property
     def kin(self) -> frozenset[str]:

@@ -1,12 +1,15 @@
 """Turns what callers send (text, chat messages, any JSON) into what a judge reads."""
 
+import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct
 
 from venire._errors import ProblemError
+from venire._exchange import Image
+from venire._judging.images import IMAGE_PARTS, image_of
 
 _ROLES = {
     "system": "system",
@@ -36,6 +39,8 @@ _MEDIA_KEYS = _MEDIA_PARTS | {"source", "data", "file_id", "file_data", "file_ur
 _CALL_PARTS = frozenset({"tool_use", "server_tool_use", "mcp_tool_use"})
 _CALL_ENVELOPE_KEYS = frozenset({"id", "type", "name", "cache_control", "caller"})
 _ARGUMENT_KEYS = frozenset({"arguments", "input", "args"})
+_THINKING_KEYS = ("reasoning_content", "reasoning", "thinking")
+_OPENING_THOUGHT = re.compile(r"\s*<(think|thinking)>.*?</\1>\s*", re.DOTALL)
 
 
 class Turn(Struct, frozen=True, array_like=True, order=True):
@@ -44,22 +49,46 @@ class Turn(Struct, frozen=True, array_like=True, order=True):
     role: str
     text: str
 
+    @property
+    def is_image(self) -> bool:
+        """Its text is then the image's caption."""
+        return self.role.endswith("_image")
+
 
 Passage = tuple[Turn, ...]
+Thinking = Literal["keep", "drop"]
 
 
-def passage_of(value: Any, *, field: str, call_numbers: dict[str, int]) -> Passage:
+class Notes(Struct, kw_only=True):
+    """What reading one passage leaves for the next."""
+
+    calls: dict[str, int] = {}  # the number of each tool call so far
+    images: dict[str, Image] = {}  # by caption
+    thinking: Thinking | None = None  # for a candidate; elsewhere, tags in text are just text
+    cut_thinking: bool = False
+
+    def fork(self, *, thinking: Thinking = "drop") -> "Notes":
+        """Return notes for a candidate, which goes on from the input but not from its rivals."""
+        return Notes(calls=dict(self.calls), images=self.images, thinking=thinking)
+
+
+def optional_passage(value: Any, *, field: str, notes: Notes) -> Passage:
+    if value is None or (isinstance(value, str) and not value.strip()):
+        return ()
+    return passage_of(value, field=field, notes=notes)
+
+
+def passage_of(value: Any, *, field: str, notes: Notes) -> Passage:
     """Read a value as chat messages if it plainly is that, and else as text or JSON."""
+    if isinstance(value, str):
+        return (_speech("", value, notes),)
     messages = _messages_in(value)
     if isinstance(messages, list) and messages and all(map(_is_plain_message, messages)):
-        return transcript_of(messages, field=field, call_numbers=call_numbers)
+        return transcript_of(messages, field=field, notes=notes)
     return (Turn("", _as_text(value)),)
 
 
-def transcript_of(
-    messages: list[dict[str, Any]], *, field: str, call_numbers: dict[str, int]
-) -> Passage:
-    """`call_numbers` holds the tool calls that came before, and gains those made here."""
+def transcript_of(messages: list[dict[str, Any]], *, field: str, notes: Notes) -> Passage:
     turns: list[Turn] = []
     for index, message in enumerate(messages):
         place = f"{field}[{index}]"
@@ -69,7 +98,7 @@ def transcript_of(
         if not any(key in message for key in _BODY_KEYS):
             detail = "A message needs `content` or `tool_calls`."
             raise ProblemError("invalid_request", detail, field=f"{place}.content")
-        turns.extend(_turns_of(message, call_numbers, field=place))
+        turns.extend(_turns_of(message, notes, field=place))
     return tuple(turns)
 
 
@@ -78,8 +107,34 @@ def _messages_in(value: Any) -> Any:
         case {"object": "chat.completion", "choices": [{"message": message}]}:
             return [message]
         case dict():
-            return [value]
+            return _messages_in([value]) if _is_opaque(value) else [value]
+        case list() if any(map(_is_opaque, value)):
+            return [{"role": "assistant", "content": value}]
     return value
+
+
+def _is_opaque(part: Any) -> bool:
+    """Whether this is a part of a message that must not be shown as its JSON."""
+    match part:
+        case {"type": "thinking", "thinking": str()} | {"type": "redacted_thinking"}:
+            return True
+        case {"type": "image", "source": {"type": _}} | {"type": "image_url" | "input_image"}:
+            return True
+    return False
+
+
+def _speech(role: str, text: str, notes: Notes) -> Turn:
+    is_own = notes.thinking == "drop" and role in ("", "assistant")
+    if is_own and (thought := _OPENING_THOUGHT.match(text)):
+        notes.cut_thinking = True
+        text = text[thought.end() :]
+    return Turn(role, text)
+
+
+def _thoughts(holder: dict[str, Any], keys: tuple[str, ...], notes: Notes) -> list[Turn]:
+    if notes.thinking != "keep":
+        return []
+    return [Turn("thinking", _as_text(holder[key])) for key in keys if holder.get(key)][:1]
 
 
 def _role_of(message: dict[str, Any]) -> str | None:
@@ -103,40 +158,49 @@ def _is_empty(value: Any) -> bool:
     return value in (None, [], {})  # `false` and `0` say something
 
 
-def _turns_of(message: dict[str, Any], numbers: dict[str, int], *, field: str) -> Iterator[Turn]:
+def _turns_of(message: dict[str, Any], notes: Notes, *, field: str) -> Iterator[Turn]:
     role = _role_of(message) or ""
     content = message.get("content")
+    yield from _thoughts(message, _THINKING_KEYS, notes)
     if role == "tool_result":
-        yield _tool_result(message.get("tool_call_id"), content, numbers, field=field)
+        yield from _tool_result(message.get("tool_call_id"), content, notes, field=field)
     elif isinstance(content, list):
         for index, part in enumerate(content):
-            yield from _part_turns(role, part, numbers, field=f"{field}.content[{index}]")
+            yield from _part_turns(role, part, notes, field=f"{field}.content[{index}]")
     elif content is not None:
         speaker = message.get("name") if role == "user" else None
-        yield Turn(role, (f"{_as_text(speaker)}: " if speaker else "") + _as_text(content))
+        lead = f"{_as_text(speaker)}: " if speaker else ""
+        yield _speech(role, lead + _as_text(content), notes)
     if message.get("refusal"):
         yield Turn(role, _as_text(message["refusal"]))
     calls = message.get("tool_calls") or message.get("function_call") or []
     for call in calls if isinstance(calls, list) else [calls]:
-        yield _tool_call(call, numbers)
+        yield _tool_call(call, notes)
 
 
-def _part_turns(role: str, part: Any, numbers: dict[str, int], *, field: str) -> Iterator[Turn]:
+def _part_turns(role: str, part: Any, notes: Notes, *, field: str) -> Iterator[Turn]:
     kind = str(part.get("type")) if isinstance(part, dict) else None
     # A tool's listing has entries of type "file" too, but they carry no payload.
     if kind in _MEDIA_PARTS and not _MEDIA_KEYS.isdisjoint(part) and not _is_text_document(part):
-        detail = "Only text can be judged: this part holds an image, audio or a file."
-        raise ProblemError("invalid_request", detail, field=field)
-    if kind in _TEXT_PARTS and "text" in part:
-        yield Turn(role, _as_text(part["text"]))
+        if kind not in IMAGE_PARTS:
+            detail = "Only text and images can be judged: this part holds audio or a file."
+            raise ProblemError("invalid_request", detail, field=field)
+        image = image_of(part, field=field)
+        notes.images[image.caption] = image
+        yield Turn(f"{role}_image", image.caption)
+    elif kind in _TEXT_PARTS and "text" in part:
+        text = _as_text(part["text"])
+        yield _speech(role, text, notes) if role else Turn(role, text)
     elif kind in _CALL_PARTS:
-        yield _tool_call(part, numbers)
+        yield _tool_call(part, notes)
     elif kind == "tool_result":
         failed = " (failed)" if part.get("is_error") else ""
-        yield _tool_result(
-            part.get("tool_use_id"), part.get("content"), numbers, field=field, note=failed
+        yield from _tool_result(
+            part.get("tool_use_id"), part.get("content"), notes, field=field, note=failed
         )
-    elif kind not in _THINKING_PARTS or role != "assistant":
+    elif kind in _THINKING_PARTS and role == "assistant":
+        yield from _thoughts(part, (*_THINKING_KEYS, "text", "content", "summary"), notes)
+    else:
         yield Turn(role, _as_text(part))
 
 
@@ -144,28 +208,29 @@ def _is_text_document(part: dict[str, Any]) -> bool:
     return isinstance(source := part.get("source"), dict) and source.get("type") == "text"
 
 
-def _tool_call(call: Any, numbers: dict[str, int]) -> Turn:
+def _tool_call(call: Any, notes: Notes) -> Turn:
     if not isinstance(call, dict):
         return Turn("tool_call", _as_text(call))
     function = call["function"] if isinstance(call.get("function"), dict) else call
     rest = {key: value for key, value in function.items() if key not in _CALL_ENVELOPE_KEYS}
     arguments = rest.popitem()[1] if len(rest) == 1 and rest.keys() <= _ARGUMENT_KEYS else rest
     name = _as_text(function.get("name", ""))
-    return Turn("tool_call", f"{_number(call.get('id'), numbers)}{name}({_as_text(arguments)})")
+    return Turn("tool_call", f"{_number(call.get('id'), notes.calls)}{name}({_as_text(arguments)})")
 
 
 def _tool_result(
-    call_id: Any, content: Any, numbers: dict[str, int], *, field: str, note: str = ""
-) -> Turn:
+    call_id: Any, content: Any, notes: Notes, *, field: str, note: str = ""
+) -> Iterator[Turn]:
+    turns = [Turn("", "" if content is None else _as_text(content))]
     if isinstance(content, list) and content:
-        text = "\n".join(
-            turn.text
+        turns = [
+            turn
             for index, part in enumerate(content)
-            for turn in _part_turns("", part, numbers, field=f"{field}.content[{index}]")
-        )
-    else:
-        text = "" if content is None else _as_text(content)
-    return Turn("tool_result", f"{_number(call_id, numbers)}{text}{note}")
+            for turn in _part_turns("", part, notes, field=f"{field}.content[{index}]")
+        ]
+    text = "\n".join(turn.text for turn in turns if not turn.is_image)
+    yield Turn("tool_result", f"{_number(call_id, notes.calls)}{text}{note}")
+    yield from (Turn("tool_result_image", turn.text) for turn in turns if turn.is_image)
 
 
 def _number(call_id: Any, numbers: dict[str, int]) -> str:

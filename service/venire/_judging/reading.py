@@ -1,10 +1,10 @@
 """Reads a judge's answer. It takes what has one meaning, and never guesses, clamps or defaults."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from venire._contract.ballots import BallotSource, Verdict
 from venire._exchange import Completion, Prompt
@@ -15,12 +15,16 @@ from venire._judging.reply_text import (
     plain,
     split_reply,
 )
+from venire._judging.specialist import Specialist
 from venire._judging.tasks import Task
+from venire._judging.tasks.score import Scoring
+from venire._judging.tasks.task import words_of
 
 _T = TypeVar("_T")
 _MAX_JUSTIFICATION_CHARACTERS = 4000
 # Below this the model wanted to say something else, and the odds among our choices are noise.
 _MIN_SHARE_ON_CHOICES = 0.25
+_MIN_SHARE_OVER_WRITTEN = 0.9  # odds replace a written answer only where they are nearly whole
 _CONFIDENCE = re.compile(r"(\d{1,3}(?:\.\d{1,20})?|\.\d{1,20}) ?(%|/ ?100)?", re.ASCII)
 _CLAIM = re.compile(
     r"""\b(verdict|score)(["']?)[*\s]{0,4}(?:[:=]|(?:is|should be)\b:?)[*\s"']{0,6}"""
@@ -45,15 +49,67 @@ def read_completion(completion: Completion, *, task: Task, prompt: Prompt) -> Re
     """Raise `UnreadableError` unless the completion says exactly one thing."""
     if prompt.choices:
         return _read_probabilities(completion, task=task, choices=prompt.choices)
-    return _read_json(completion.text, task=task, shown=prompt.user)
+    reading = _read_json(completion.text, task=task, shown=prompt.user)
+    if prompt.odds_of and completion.probabilities and reading.verdict is not None:
+        return _weighed(reading, completion.probabilities, task)
+    return reading
 
 
-def _read_probabilities(completion: Completion, *, task: Task, choices: tuple[str, ...]) -> Reading:
+def read_choice(completion: Completion, *, task: Task) -> Reading:
+    """Read the odds of `words_of(task)`, from a judge that writes nothing."""
+    words = words_of(task)
+    odds = dict(zip(map(task.read_verdict, words), _odds(completion, words), strict=True))
+    verdict = max(odds, key=odds.__getitem__)
+    reading = Reading(verdict=verdict, confidence=0.0, source="tokens", justification=None)
+    return reading if verdict is None else _by_odds(reading, odds, task)
+
+
+def read_specialist(completion: Completion, *, task: Task, specialist: Specialist) -> Reading:
+    verdict, feedback = specialist.read(completion.text, task)
+    return Reading(
+        verdict=verdict,
+        confidence=specialist.confidence,
+        source="assumed",
+        justification=_tidy(feedback),
+    )
+
+
+def read_own_answer(completion: Completion) -> Reading:
+    """The answer is the reading's justification: it is no verdict on any candidate."""
+    if not (answer := _tidy(END_OF_THINKING.split(completion.text)[-1])):
+        raise UnreadableError("the judge gave no answer of its own")
+    return Reading(verdict=None, confidence=0.0, source="stated", justification=answer)
+
+
+def _weighed(reading: Reading, shares: Mapping[str, float], task: Task) -> Reading:
+    odds = {task.read_verdict(word): shares.get(word, 0.0) for word in words_of(task)}
+    total = sum(odds.values())
+    if not (odds.get(reading.verdict) and _MIN_SHARE_OVER_WRITTEN <= total <= 1.01):
+        return reading
+    return _by_odds(reading, {verdict: share / total for verdict, share in odds.items()}, task)
+
+
+def _by_odds(reading: Reading, odds: Mapping[Verdict | None, float], task: Task) -> Reading:
+    """A score becomes the mean of the scores weighted by their odds, as in G-Eval."""
+    verdict, confidence = reading.verdict, odds[reading.verdict]
+    if isinstance(task, Scoring):
+        given = [share for score, share in odds.items() if score is not None]
+        verdict, near = task.read_odds([share / sum(given) for share in given])
+        confidence = near * sum(given)
+    confidence = round(min(confidence, 1.0), 6)
+    return structs.replace(reading, verdict=verdict, confidence=confidence, source="tokens")
+
+
+def _odds(completion: Completion, choices: Sequence[str]) -> list[float]:
     shares = [(completion.probabilities or {}).get(choice, 0.0) for choice in choices]
     total = sum(shares)
     if not (_MIN_SHARE_ON_CHOICES <= total <= 1.01 and min(shares) >= 0):
         raise UnreadableError("the model did not keep to the choices")
-    verdict, confidence = task.read_odds([share / total for share in shares])
+    return [share / total for share in shares]
+
+
+def _read_probabilities(completion: Completion, *, task: Task, choices: tuple[str, ...]) -> Reading:
+    verdict, confidence = task.read_odds(_odds(completion, choices))
     return Reading(
         verdict=verdict,
         confidence=round(confidence, 6),

@@ -2,24 +2,30 @@
 
 from collections.abc import Sequence
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, structs
 
 from venire._contract.ballots import Ballot, FailureBallot, Verdict, VoteBallot
 from venire._contract.evaluation import (
     Abstention,
     ConfidenceSource,
     Evaluation,
+    PanelWarning,
+    Score,
     SeatedPanel,
     Usage,
 )
 from venire._judging.abstention import CONFLICTED, abstention_for
 from venire._judging.calibrated.terms import Withdrawal
 from venire._judging.case import Case
-from venire._judging.cautions import warnings_for
+from venire._judging.cautions import near_mark, warnings_for
 from venire._judging.seating import Seat
 from venire._judging.tally import Opinion, Tally
+from venire._judging.tasks.score import Scoring
 
 _CONFLICTED_WEIGHT = 0.5
+EMPTY_CANDIDATE = PanelWarning(
+    "empty_candidate", "The candidate has no content, so it cannot agree with the reference."
+)
 
 
 class Ruling(Struct, frozen=True, kw_only=True):
@@ -76,6 +82,18 @@ def rule_conflicted(case: Case, *, ranked: Sequence[Seat], ballots: list[Ballot]
     )
 
 
+def rule_blank(case: Case, *, ballots: list[Ballot]) -> Ruling:
+    task = case.item.task
+    verdict, score = (task.low, task.low) if isinstance(task, Scoring) else ("fail", 0.0)
+    worst = Tally(leaning=verdict, confidence=1.0, score=Score(score, score, []), divided=False)
+    evaluation = structs.replace(
+        evaluation_of(case, worst, None, ranked=(), seated=(), ballots=ballots),
+        confidence_source="rule",
+        warnings=[*case.item.warnings, EMPTY_CANDIDATE],
+    )
+    return Ruling(evaluation=evaluation)
+
+
 def not_certified(withdrawal: Withdrawal, *, leaning: Verdict | None) -> Abstention:
     state = "is stale" if withdrawal.kind == "stale" else "has drifted"
     detail = f"The calibration {state}. {withdrawal.cause} A new fit restores the guarantee."
@@ -110,17 +128,18 @@ def evaluation_of(
 ) -> Evaluation:
     names = [seat.judge.name for seat in seated]
     called = {*names, *(b.judge for b in ballots if isinstance(b, FailureBallot))}
+    verdict, mark = None if abstention else tally.leaning, case.pass_mark
     return Evaluation(
         id="",
         task=case.task_name,
         status="abstained" if abstention else "decided",
-        verdict=None if abstention else tally.leaning,
+        verdict=verdict,
         confidence=tally.confidence,
         confidence_source=_source([ballot for ballot in ballots if ballot.judge in names]),
         score=tally.score,
         abstention=abstention,
         guarantee=None,
-        warnings=[],
+        warnings=[*case.item.warnings, *near_mark(case, verdict)],
         panel=SeatedPanel(
             name=case.panel.name,
             seated=names,
@@ -131,6 +150,7 @@ def evaluation_of(
         usage=Usage(),
         cached=False,
         metadata={},
+        passed=UNSET if mark is None else None if verdict is None else float(verdict) >= mark,
     )
 
 

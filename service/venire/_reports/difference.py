@@ -84,6 +84,9 @@ def _by_id(rows: Sequence[ReportRow]) -> dict[str, ReportRow]:
 
 def _common_measure(pairs: Sequence[_Pair]) -> Measure:
     measures = {measure for pair in pairs for row in pair if (measure := row.measure)}
+    if not all(measure.has_rate for measure in measures):
+        detail = "`classify` and `rank` have no rate, and so no difference."
+        raise ProblemError("invalid_request", detail, field="baseline")
     if len(measures) == 1:
         return measures.pop()
     detail = (

@@ -11,6 +11,7 @@ from venire._contract.rates import DEFAULT_CONFIDENCE, Note
 from venire._contract.report import Breakdown, Duplicates, Rate, Report, Slice
 from venire._reports.agreement import judge_agreement
 from venire._reports.comparisons import summarise_comparisons
+from venire._reports.distribution import distributions
 from venire._reports.intervals import check_confidence
 from venire._reports.rate import count_rows, estimate_rate
 from venire._reports.rows import Measure, ReportRow, RowStatus
@@ -30,14 +31,16 @@ def build_report(
     rows = sorted(rows, key=lambda row: row.line)
     measures = _by_measure(rows)
     rates = [estimate_rate(part, measure, confidence) for measure, part in measures]
+    unrated = list(distributions(rows))
     compared = [row for row in rows if row.task == "compare"]
     breakdown = None if by is None else _break_down(rows, by, confidence)
     duplicates = _find_duplicates(rows)
     return Report(
         counts=count_rows(rows),
         confidence=confidence,
-        rate=rates[0] if len(rates) == 1 else None,
+        rate=rates[0] if len(rates) == 1 and not unrated else None,
         rates=rates,
+        distributions=unrated,
         comparisons=summarise_comparisons(compared, confidence) if compared else None,
         breakdown=breakdown,
         agreement=judge_agreement(rows),
@@ -63,14 +66,19 @@ def _by_measure(rows: Sequence[ReportRow]) -> list[tuple[Measure, list[ReportRow
     """A malformed row could have been of any task, so it stands as failed in each."""
     parts = _split(rows, lambda row: row.measure)
     malformed = parts.get(None, [])
-    known = ((measure, part + malformed) for measure, part in parts.items() if measure)
+    known = (
+        (measure, part + malformed)
+        for measure, part in parts.items()
+        if measure and measure.has_rate
+    )
     return list(islice(known, _MAX_RATES))
 
 
 def _break_down(rows: Sequence[ReportRow], key: str, confidence: float) -> Breakdown:
     def slice_of(value: str | None, part: list[ReportRow]) -> Slice:
         measures = {measure for row in part if (measure := row.measure)}
-        rate = estimate_rate(part, measures.pop(), confidence) if len(measures) == 1 else None
+        has_rate = len(measures) == 1 and min(measures).has_rate
+        rate = estimate_rate(part, measures.pop(), confidence) if has_rate else None
         return Slice(value, count_rows(part), rate)
 
     parts = list(_split(rows, lambda row: row.metadata.get(key)).items())

@@ -1,6 +1,7 @@
 """The little that reports need of each batch row. Loads no NumPy."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from hashlib import blake2b
 from statistics import fmean
 from typing import Any, Literal, NamedTuple, Self
@@ -13,20 +14,26 @@ from venire._contract.ballots import Verdict, VoteBallot
 from venire._contract.evaluation import Evaluation, Usage
 from venire._contract.problem import Problem
 from venire._contract.request import DEFAULT_SCALE, EvaluationRequest, TaskName
-from venire._errors import ProblemError
+from venire._reports.labels import read_label
 from venire._reports.style import measure_style
+
+__all__ = [
+    "COMPARISON",
+    "UNRATED_TASKS",
+    "Measure",
+    "ReportRow",
+    "RowStatus",
+    "measure_of",
+    "read_label",
+    "report_row",
+]
 
 Sampling = Literal["random", "targeted"]
 RowStatus = Literal["decided", "abstained", "failed", "pending"]
 
 _MAX_VALUE_CHARACTERS = 100
 _WORTH = {"pass": 1.0, "fail": 0.0, "a": 1.0, "tie": 0.5, "b": 0.0}
-_LABEL_OF_WORD = {
-    "check": dict.fromkeys(("pass", "true", "yes", "1", "1.0"), "pass")
-    | dict.fromkeys(("fail", "false", "no", "0", "0.0"), "fail"),
-    "compare": {"a": "a", "b": "b", "tie": "tie"},
-}
-_LABEL_FORMS = {"check": "pass or fail (or true or false)", "compare": "a, b or tie"}
+UNRATED_TASKS: tuple[TaskName, ...] = ("classify", "rank")
 
 
 class Measure(NamedTuple):
@@ -35,6 +42,10 @@ class Measure(NamedTuple):
     task: TaskName
     low: float
     high: float
+
+    @property
+    def has_rate(self) -> bool:
+        return self.task not in UNRATED_TASKS
 
     def share(self, verdict: Verdict) -> float:
         """Place a verdict, label or score between 0 (the worst) and 1 (the best)."""
@@ -76,6 +87,7 @@ class ReportRow(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
     packed_style: bytes = b""
     packed_votes: bytes = b""
     packed_metadata: bytes = b""
+    pass_mark: float | None = None  # the row is then a `check`, of whether its score reaches it
 
     @property
     def measure(self) -> Measure | None:
@@ -98,14 +110,19 @@ class ReportRow(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
 
     def judged(self, evaluation: Evaluation) -> Self:
         """Return the row with this outcome. What earlier attempts spent stays counted."""
-        measure = self.measure
+        verdict = _verdict(evaluation)
+        score = evaluation.score.adjusted if evaluation.score else None
+        if self.pass_mark is not None and score is not None:
+            score = float(score >= self.pass_mark)
+        if evaluation.checklist and self.task == "check":
+            score = _WORTH.get(str(verdict))
         return replace(
             self._having_spent(evaluation.usage),
             status=evaluation.status,
-            verdict=evaluation.verdict,
-            score=evaluation.score.adjusted if evaluation.score else None,
+            verdict=verdict,
+            score=score,
             reason=evaluation.abstention.reason if evaluation.abstention else None,
-            packed_votes=_pack(_votes(evaluation, measure) if measure else {}),
+            packed_votes=_pack(_votes(evaluation, self)),
         )
 
     def failed(self, problem: Problem) -> Self:
@@ -144,43 +161,47 @@ def report_row(
         a, b = request.candidates
         style = measure_style(a.output) + measure_style(b.output)
         row = replace(row, author_a=a.author or None, author_b=b.author or None, packed_style=style)
+    measure, mark = measure_of(request.task, scale, request.pass_mark), None
+    if scale and (mark := request.pass_mark) is not None and isinstance(label, int | float):
+        label = _marked(label, mark)
     return replace(
         row,
+        pass_mark=mark,
         label=label,
         random_label=label is not None and sampling == "random",
-        task=request.task,
-        scale=scale,
+        task=measure.task,
+        scale=scale if mark is None else None,
         digest=_digest(request, scale),
     )
 
 
-def read_label(value: object, request: EvaluationRequest) -> Verdict:
-    """Return a JSON label in the form of the request's verdict, or refuse it."""
-    word = str(value).strip().lower() if isinstance(value, str | int | float) else ""
-    if request.task != "score":
-        if label := _LABEL_OF_WORD[request.task].get(word):
-            return label
-        raise _bad_label(request.task, _LABEL_FORMS[request.task])
-    low, high = request.scale or DEFAULT_SCALE
-    refusal = _bad_label(request.task, f"a number from {low:g} to {high:g}")
-    try:
-        number = msgspec.json.decode(word, type=float)
-    except (msgspec.DecodeError, UnicodeError):
-        raise refusal from None
-    if not low <= number <= high:
-        raise refusal
-    return number
+def measure_of(task: TaskName, scale: Sequence[float] | None, pass_mark: float | None) -> Measure:
+    """Whoever sets a mark asks what passes, so such scores count toward a pass rate."""
+    if task == "score" and pass_mark is None:
+        return Measure(task, *(scale or DEFAULT_SCALE))
+    return Measure("check" if task == "score" else task, 0.0, 1.0)
 
 
-def _bad_label(task: TaskName, form: str) -> ProblemError:
-    return ProblemError("invalid_request", f"A label for `{task}` must be {form}.", field="label")
+def _verdict(evaluation: Evaluation) -> Verdict | None:
+    if isinstance(evaluation.passed, bool):
+        return "pass" if evaluation.passed else "fail"
+    if evaluation.verdict is not None and evaluation.places:
+        return ">".join("=".join(map(str, place)) for place in evaluation.places)
+    return None if isinstance(evaluation.verdict, list) else evaluation.verdict
 
 
-def _votes(evaluation: Evaluation, measure: Measure) -> dict[str, float]:
+def _marked(score: Verdict, mark: float | None) -> Verdict:
+    return score if mark is None else "pass" if float(score) >= mark else "fail"
+
+
+def _votes(evaluation: Evaluation, row: ReportRow) -> dict[str, float]:
+    """On a checklist, no judge votes on the whole."""
+    if not (measure := row.measure) or not measure.has_rate or evaluation.checklist:
+        return {}
     shares = defaultdict(list)
     for ballot in evaluation.ballots:
         if isinstance(ballot, VoteBallot):
-            shares[ballot.judge].append(measure.share(ballot.verdict))
+            shares[ballot.judge].append(measure.share(_marked(ballot.verdict, row.pass_mark)))
     orders = 2 if measure.task == "compare" else 1
     return {judge: fmean(cast) for judge, cast in shares.items() if len(cast) >= orders}
 
@@ -203,7 +224,8 @@ def _shortened(text: str) -> str:
 def _digest(request: EvaluationRequest, scale: tuple[float, float] | None) -> int:
     question = (request.task, scale, request.input, request.criteria, request.persona)
     evidence = (request.reference, request.context, [each.output for each in request.candidates])
-    content = msgspec.json.encode((question, evidence), order="sorted")
+    standard = (request.rubric, request.labels, request.checklist)
+    content = msgspec.json.encode((question, standard, evidence), order="sorted")
     return int.from_bytes(blake2b(content, digest_size=7).digest())
 
 

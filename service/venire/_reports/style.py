@@ -3,6 +3,11 @@
 import re
 import struct
 from collections.abc import Iterator
+from contextlib import suppress
+
+from venire._errors import ProblemError
+from venire._judging.length import length_of
+from venire._judging.passages import Notes, passage_of
 
 _MARKUP = (
     re.compile(r"^ {0,3}#{1,6}[ \t]", re.MULTILINE),
@@ -14,14 +19,19 @@ STYLE_FORMAT = "<I"
 
 
 def measure_style(output: object) -> bytes:
-    """Return the length, then the counts of headings, list items and bold spans, packed.
-
-    Length is in characters other than white space: a count of words would make any Chinese or
-    Thai paragraph one word long.
-    """
-    text = "\n".join(_texts(output))
-    counts = [sum(map(len, text.split())), *(len(markup.findall(text)) for markup in _MARKUP)]
+    """Return the length, then the counts of headings, list items and bold spans, packed."""
+    text = "\n".join(_texts(_as_shown(output)))
+    counts = [length_of(text), *(len(markup.findall(text)) for markup in _MARKUP)]
     return b"".join(struct.pack(STYLE_FORMAT, count) for count in counts)
+
+
+def _as_shown(output: object) -> object:
+    """Thinking, images and a message's envelope are no part of the length that judges see."""
+    with suppress(ProblemError):
+        passage = passage_of(output, field="output", notes=Notes(thinking="drop"))
+        if isinstance(output, str) or any(turn.role for turn in passage):
+            return [turn.text for turn in passage if not turn.is_image]
+    return output
 
 
 def _texts(output: object) -> Iterator[str]:

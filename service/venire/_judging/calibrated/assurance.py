@@ -24,7 +24,7 @@ def departures(
         causes.append(
             f"No label came with just {came}."
             if came
-            else "Every label came with a `reference`, `context` or `persona`."
+            else "Every label came with more, such as a `reference`, `context` or `examples`."
         )
     if case.has_seat_key and terms.rotates:
         causes.append("`seat_key` pins seats that were fitted in rotation.")

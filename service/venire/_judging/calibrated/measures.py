@@ -1,10 +1,14 @@
 """What can be measured of an item without a judge."""
 
+import hashlib
 import re
 from collections.abc import Sequence
 from math import log1p
 
+import msgspec
+
 from venire._judging.item import Item
+from venire._judging.length import length_of
 
 _MARKUP = (
     re.compile(r"\n {0,3}#{1,6}[ \t]"),
@@ -16,15 +20,19 @@ _MARKUP = (
 def measures_of(item: Item) -> tuple[float, ...]:
     """Return the logs of length, and of the counts of headings, list items and bold spans."""
     texts = ["".join(f"\n{turn.text}" for turn in output) for output in item.outputs]
-    # Characters, since a count of words would make any Chinese or Thai paragraph one word long.
-    lengths = [len(text) - text.count(" ") - text.count("\n") for text in texts]
+    lengths = [length_of(text) for text in texts]
     marks = [[len(markup.findall(text)) for text in texts] for markup in _MARKUP]
     return tuple(contrast([log1p(count) for count in counts]) for counts in (lengths, *marks))
 
 
 def materials_of(item: Item) -> list[str]:
     """Name what the judges have to go on. They judge differently with a reference than without."""
-    return [name for name in ("reference", "context", "persona") if getattr(item, name)]
+    names = [name for name in ("reference", "context", "persona", "images") if getattr(item, name)]
+    names += ["answer_first"] * item.answers_first + ["keep_thinking"] * item.keeps_thinking
+    if item.anchors:  # other examples make another judge
+        digest = hashlib.sha256(msgspec.json.encode(item.anchors)).hexdigest()
+        names.append(f"examples:{digest[:16]}")
+    return names
 
 
 def contrast(values: Sequence[float]) -> float:

@@ -8,6 +8,7 @@ from venire._contract.ballots import Ballot
 from venire._contract.evaluation import PanelWarning
 from venire._judging.calibrated.assurance import departures
 from venire._judging.calibrated.cascade import Stop, asking_order, next_step
+from venire._judging.calibrated.classes import weigh_classes
 from venire._judging.calibrated.forecast import weigh_score, weigh_sides
 from venire._judging.calibrated.signals import SIDES, Signals, familiarity_of, kinship, signals_of
 from venire._judging.calibrated.sitting import Sitting
@@ -57,6 +58,8 @@ class Proceeding(Struct, frozen=True, kw_only=True):
             return structs.replace(plain, leaning=None, confidence=0.0)
         if isinstance(task := self.case.item.task, Scoring):
             return weigh_score(plain, bench, heard, measures, task, self.terms.calibration.votes)
+        if bench.weights.priors is not None:
+            return weigh_classes(plain, bench.weights, heard, self.answers)
         sides = SIDES[self.case.task_name]
         tally = weigh_sides(plain, bench.weights, heard, measures, sides)
         if stop is None:

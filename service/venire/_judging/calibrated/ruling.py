@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import structs
 
-from venire._contract.ballots import Ballot, FailureBallot
+from venire._contract.ballots import Ballot, FailureBallot, Verdict
 from venire._contract.evaluation import Abstention, PanelWarning
 from venire._judging.abstention import abstention_for
 from venire._judging.calibrated.assurance import guarantee_for, out_of_reach
@@ -13,9 +13,11 @@ from venire._judging.calibrated.proceeding import Proceeding
 from venire._judging.calibrated.sitting import sitting_for
 from venire._judging.cautions import warnings_for
 from venire._judging.no_quorum import ITEMS_FAULT
-from venire._judging.ruling import NoQuorum, Ruling, evaluation_of, not_certified
+from venire._judging.ruling import EMPTY_CANDIDATE, NoQuorum, Ruling, evaluation_of, not_certified
 from venire._judging.seating import Seat
 from venire._judging.tally import Opinion
+from venire._judging.tasks import Task
+from venire._judging.tasks.score import Scoring
 
 
 def rule_calibrated(
@@ -40,21 +42,37 @@ def rule_calibrated(
     else:
         bar = structs.replace(case, min_confidence=proceeding.threshold)
         abstention = abstention_for(bar, tally, opinions)
+        if case.item.is_blank and not abstention and not _is_worst(case.item.task, tally.leaning):
+            detail = f"{EMPTY_CANDIDATE.detail} The judges were taken in."
+            abstention = Abstention("disagreement", None, detail)
         if case.max_error is not None and not abstention:
             guarantee = guarantee_for(proceeding.terms, case.max_error)
 
     intended = case.fill_seats(ranked)
+    evaluation = evaluation_of(
+        case, tally, abstention, ranked=ranked, seated=heard, ballots=ballots
+    )
     evaluation = structs.replace(
-        evaluation_of(case, tally, abstention, ranked=ranked, seated=heard, ballots=ballots),
+        evaluation,
         confidence_source="calibrated",
         guarantee=guarantee,
-        warnings=[*warnings_for(case, seated=seated, intended=intended), *departures],
+        warnings=[
+            *evaluation.warnings,
+            *warnings_for(case, seated=seated, intended=intended),
+            *departures,
+        ],
     )
     return Ruling(
         evaluation=evaluation,
         short_handed=len(seated) < len(intended),
         has_stand_ins=any(seat not in intended for seat in seated),
     )
+
+
+def _is_worst(task: Task, leaning: Verdict | None) -> bool:
+    if isinstance(task, Scoring) and isinstance(leaning, float):
+        return leaning <= task.low + task.tolerance
+    return leaning == "fail"
 
 
 def _refusal(proceeding: Proceeding, departures: Sequence[PanelWarning]) -> Abstention | None:

@@ -13,6 +13,7 @@ from venire._judging.case import Case
 from venire._judging.families import bare_name
 from venire._judging.seating import Seat
 from venire._judging.tally import GUESS
+from venire._judging.tasks.classify import Classify
 from venire._judging.tasks.score import Scoring
 
 SIDES = {"check": ("pass", "fail"), "compare": ("a", "b")}
@@ -51,6 +52,8 @@ def signals_of(case: Case, seat: Seat, ballots: Sequence[Ballot]) -> Signals:
     if isinstance(task := case.item.task, Scoring):
         share = (float(held[0].verdict) - task.low) / (task.high - task.low)
         return Signals(share, conviction_of(held[0].confidence), 1.0, own, family)
+    if isinstance(task, Classify):  # which label it named is no number, and is kept apart
+        return Signals(1.0, conviction_of(held[0].confidence), 1.0)
     vote = conviction = ties = 0.0
     for ballot in held:
         sign = _SIGNS[str(ballot.verdict)]

@@ -30,8 +30,11 @@ class Terms(Struct, frozen=True, kw_only=True):
 
     @property
     def cascades(self) -> bool:
-        """Any further vote would move a score, so only verdicts can stop early."""
-        return self.calibration.scope.cascade and self.calibration.scope.task != "score"
+        """Any further vote would move a score, so only a choice of two sides can stop early."""
+        return self.calibration.scope.cascade and self.calibration.scope.task in (
+            "check",
+            "compare",
+        )
 
 
 def terms_for(item: Item, calibration: Calibration) -> Terms:

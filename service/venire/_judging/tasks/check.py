@@ -34,6 +34,9 @@ class Check:
         yes, no = odds
         return ("pass", yes) if yes > no else ("fail", no)
 
+    def spell(self, verdict: Verdict, *, brief: bool) -> str:
+        return self.wording.choices[verdict == "fail"] if brief else str(verdict)
+
     def in_callers_order(self, verdict: Verdict, order: Order | None) -> Verdict:
         return verdict
 

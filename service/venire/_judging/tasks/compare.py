@@ -39,6 +39,9 @@ class Compare:
         first, second = odds
         return ("a", first) if first > second else ("b", second)
 
+    def spell(self, verdict: Verdict, *, brief: bool) -> str:
+        return "tie" if verdict == "tie" else str(verdict).upper()
+
     def in_callers_order(self, verdict: Verdict, order: Order | None) -> Verdict:
         return _MIRRORED[verdict] if order == "ba" else verdict
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from math import fsum
 from typing import Any, ClassVar
 
@@ -17,6 +18,7 @@ from venire._judging.tasks.task import CANNOT_JUDGE, Wording
 _NUMBER = r"[-+]?\d{1,12}(?:\.\d{1,20})?"
 _WRITTEN_SCORE = re.compile(rf"({_NUMBER})(?: ?(?:/|out of) ?({_NUMBER}))?", re.ASCII)
 _MIN_SPAN = 0.001  # scores are given to six places
+_MAX_STEPS = 10
 
 
 class Scoring(Struct, frozen=True, kw_only=True):
@@ -48,7 +50,12 @@ class Scoring(Struct, frozen=True, kw_only=True):
                 f"to {digits[-1]} (fully)? Answer with one digit."
             ),
             choices=tuple(map(str, digits)),
+            steps=_steps(self.low, self.high),
         )
+
+    @property
+    def brief_scale(self) -> tuple[float, float]:
+        return self._digits[0], self._digits[-1]
 
     @property
     def _digits(self) -> range:
@@ -74,6 +81,12 @@ class Scoring(Struct, frozen=True, kw_only=True):
         expected = round(mean(scores, odds), DIGITS)
         near = fsum(p for s, p in zip(scores, odds, strict=True) if self._agree(s, expected))
         return expected, min(near, 1.0)
+
+    def spell(self, verdict: Verdict, *, brief: bool) -> str:
+        if not brief:
+            return f"{verdict:.15g}"
+        share = (float(verdict) - self.low) / (self.high - self.low)
+        return str(self._digits[round(share * (len(self._digits) - 1))])
 
     def in_callers_order(self, verdict: Verdict, order: Order | None) -> Verdict:
         return verdict
@@ -115,6 +128,15 @@ def scoring_for(request: EvaluationRequest) -> Scoring:
         raise ProblemError("invalid_request", detail, field="scale")
     tolerance = (high - low) / 4 if request.tolerance is None else request.tolerance
     return Scoring(low=low, high=high, tolerance=tolerance)
+
+
+@lru_cache(maxsize=64)
+def _steps(low: float, high: float) -> tuple[str, ...]:
+    """Whole numbers where the scale has few of them, and else its tenths."""
+    is_whole = low.is_integer() and high.is_integer() and 1 < high - low <= _MAX_STEPS
+    count = int(high - low) if is_whole else _MAX_STEPS
+    inner = (round(low + (high - low) * step / count, DIGITS) for step in range(1, count))
+    return tuple(f"{value:.15g}" for value in (low, *inner, high))
 
 
 def _given(opinion: Opinion) -> float:

@@ -18,6 +18,7 @@ class Wording(Struct, frozen=True, kw_only=True):
     verdict_schema: dict[str, Any]
     brief_question: str  # for local judges, who answer with one of `choices`
     choices: tuple[str, ...]
+    steps: tuple[str, ...] = ()  # for a score: evenly spaced values, from one end to the other
 
 
 class Task(Protocol):
@@ -31,12 +32,21 @@ class Task(Protocol):
     def read_verdict(self, value: Any) -> Verdict | None:
         """Return None for "cannot judge", or raise `UnreadableError`."""
 
-    def read_odds(self, odds: Sequence[float]) -> tuple[Verdict, float]:
+    def read_odds(self, odds: Sequence[float]) -> tuple[Verdict | None, float]:
         """Turn the odds of `wording.choices` into a verdict and its confidence."""
+
+    def spell(self, verdict: Verdict, *, brief: bool) -> str:
+        """Write a verdict as a judge would: in JSON, or as one of `wording.choices`."""
 
     def in_callers_order(self, verdict: Verdict, order: Order | None) -> Verdict: ...
 
     def tally(self, opinions: Sequence[Opinion]) -> Tally: ...
+
+
+def words_of(task: Task) -> tuple[str, ...]:
+    """Return every answer that a judge may give, where its odds are wanted."""
+    wording = task.wording
+    return (*wording.steps, "null") if wording.steps else tuple(wording.verdict_schema["enum"])
 
 
 def read_label(value: Any, labels: Mapping[str, str]) -> str | None:
