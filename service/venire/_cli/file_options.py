@@ -1,5 +1,6 @@
 """The options of every command that sends a data file to the service."""
 
+import codecs
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, get_args
@@ -9,13 +10,28 @@ from click.core import ParameterSource
 
 from venire._cli.options import config_option
 from venire._contract.request import TaskName
-from venire._files.cells import read_number, read_scale
+from venire._files.cells import read_labels, read_list, read_number, read_scale
 from venire._files.reading import ReadOptions
 from venire._files.records import RowError
 
 Command = TypeVar("Command", bound=Callable[..., None])
 
-_REQUEST_FIELDS = ("task", "criteria", "panel", "scale", "min_confidence", "cache")
+_REQUEST_FIELDS = (
+    "task",
+    "criteria",
+    "panel",
+    "scale",
+    "min_confidence",
+    "cache",
+    "rubric",
+    "labels",
+    "pass_mark",
+    "checklist",
+    "examples",
+    "calibration",
+    "max_error",
+)
+_SWITCHES = ("answer_first", "keep_thinking")
 
 
 class AsInACell(click.ParamType[Any]):
@@ -38,6 +54,13 @@ def _read_share(text: str) -> float:
     return share
 
 
+def _read_list_in(path: str) -> list[object]:
+    try:
+        return read_list(Path(path).read_bytes().removeprefix(codecs.BOM_UTF8))
+    except OSError as error:
+        raise RowError(f"{error.strerror}.") from None
+
+
 _OPTIONS = [
     click.argument("file", type=click.Path(path_type=Path, allow_dash=True, readable=False)),
     click.option(
@@ -49,9 +72,37 @@ _OPTIONS = [
     click.option(
         "--task",
         type=click.Choice(get_args(TaskName), case_sensitive=False),
-        help="Default: compare for two outputs, score with a scale, else check.",
+        help="Default: compare for two outputs, rank for more, classify with labels, score "
+        "with a scale or a pass mark, else check.",
     ),
     click.option("--criteria", help="What to judge by."),
+    click.option("--rubric", metavar="NAME", help="A rubric to judge by; criteria add to it."),
+    click.option("--labels", type=AsInACell("a,b,c", read_labels), help="To classify among."),
+    click.option(
+        "--pass-mark", type=AsInACell("number", read_number), help="The lowest score that passes."
+    ),
+    click.option(
+        "--checklist",
+        type=AsInACell("file", _read_list_in),
+        help="Several criteria, as a JSON list.",
+    ),
+    click.option(
+        "--examples", type=AsInACell("file", _read_list_in), help="Graded examples, as a JSON list."
+    ),
+    click.option(
+        "--answer-first", is_flag=True, help="Have each judge first answer the input itself."
+    ),
+    click.option("--keep-thinking", is_flag=True, help="Show judges the outputs' thinking."),
+    click.option(
+        "--calibration",
+        metavar="NAME",
+        help="A fitted calibration. It supplies the task and criteria.",
+    ),
+    click.option(
+        "--max-error",
+        type=AsInACell("share", _read_share),
+        help="With a calibration: the highest error rate among verdicts.",
+    ),
     click.option("--panel", metavar="NAME", help="A configured panel."),
     click.option(
         "--scale", type=AsInACell("low-high", read_scale), help="For scores. Default 1-5."
@@ -91,12 +142,14 @@ def read_options(given: dict[str, Any], *, by: str | None = None) -> ReadOptions
     config_is_typed = context.get_parameter_source("config") == ParameterSource.COMMANDLINE
     if context.params["url"] is not None and config_is_typed:
         raise click.UsageError("The service at `--url` has its own config: leave out `--config`.")
-    if given["criteria"] is not None and not given["criteria"].strip():
-        # As a rule an unset shell variable; judging overall quality instead would mislead.
-        raise click.UsageError("`--criteria` is empty.")
+    for field in ("criteria", "rubric", "calibration"):
+        if given[field] is not None and not given[field].strip():
+            # As a rule an unset shell variable; judging overall quality instead would mislead.
+            raise click.UsageError(f"`--{field}` is empty.")
+    defaults = {field: given[field] for field in _REQUEST_FIELDS if given[field] is not None}
     return ReadOptions(
         columns=given["column"],
-        defaults={field: given[field] for field in _REQUEST_FIELDS if given[field] is not None},
+        defaults=defaults | {switch: True for switch in _SWITCHES if given[switch]},
         encoding=given["encoding"],
         by=by,
         allow_malformed=given["allow_malformed"],

@@ -12,6 +12,8 @@ from venire._export.text import as_text
 
 Status = Literal["decided", "abstained", "failed"]
 
+_OF_THE_ITEM = ("addresses_judge", "empty_candidate", "thinking_left_out", "near_pass_mark")
+
 
 class Findings(Struct, frozen=True, kw_only=True):
     """Every line number in here is the file's own."""
@@ -45,6 +47,27 @@ class JudgedRow(Struct, frozen=True):
         return self.result.evaluation.verdict if self.result.evaluation else None
 
     @property
+    def passed(self) -> bool | None:
+        """None unless the row was decided, and is a `check` or has a `pass_mark`."""
+        evaluation = self.result.evaluation
+        if evaluation is None or evaluation.verdict is None:
+            return None
+        if evaluation.task == "check":
+            return evaluation.verdict == "pass"
+        return evaluation.passed if isinstance(evaluation.passed, bool) else None
+
+    @property
+    def findings(self) -> list[str]:
+        """What the verdict alone does not tell: its parts, and warnings about the item."""
+        if (evaluation := self.result.evaluation) is None:
+            return []
+        told = [f"places: {as_text(evaluation.places)}"] if evaluation.places else []
+        for each in evaluation.checklist or ():
+            said = each.abstention.reason if each.abstention else as_text(each.verdict)
+            told.append(f"{each.name}: {said}")
+        return told + [w.code for w in evaluation.warnings if w.code in _OF_THE_ITEM]
+
+    @property
     def cause(self) -> tuple[str, str]:
         """Why there is no verdict: a code and a sentence. Both are empty where there is one."""
         if error := self.result.error:
@@ -56,11 +79,12 @@ class JudgedRow(Struct, frozen=True):
     def texts(self) -> dict[str, str]:
         """What the judges were shown, and who wrote it, under the names of the file's columns."""
         candidates = self.request.get("candidates", [])
-        sides = {1: [""], 2: ["_a", "_b"]}.get(len(candidates), [])
+        sides = [""] if len(candidates) == 1 else [f"_{letter}" for letter in "abcdefgh"]
         values = {"input": self.request.get("input")}
         for side, candidate in zip(sides, candidates, strict=False):
             values |= {f"{part}{side}": candidate.get(part) for part in ("output", "author")}
         values |= {n: self.request.get(n) for n in ("reference", "context", "criteria", "persona")}
+        values["rubric"] = self.request.get("rubric")
         return {name: as_text(value) for name, value in values.items() if value is not None}
 
     @property
@@ -72,6 +96,8 @@ class JudgedRow(Struct, frozen=True):
 
 def _opinion(ballot: Ballot) -> str:
     judge = ballot.judge + (f" (order {ballot.order})" if ballot.order else "")
+    if part := ballot.pair or ballot.criterion:
+        judge += f" on {as_text(part)}"
     if isinstance(ballot, FailureBallot):
         return f"{judge} gave no answer ({ballot.error}): {ballot.detail}"
     said = "cannot tell"

@@ -17,6 +17,8 @@ class GateOutcome(Struct, frozen=True):
 def apply_gate(report: Report, mark: float) -> GateOutcome:
     """Never pass, and never fail, because of rows that were not judged."""
     rate = report.rate
+    if report.distributions:
+        return GateOutcome("undecided", mark, "`classify` and `rank` have no rate to gate on.")
     if rate is None:
         cause = "mix tasks or scales" if report.rates else "are all malformed"
         return GateOutcome("undecided", mark, f"There is no single rate: the rows {cause}.")

@@ -44,15 +44,16 @@ def _cases(findings: Findings, rows: Iterable[JudgedRow]) -> Iterator[Element]:
         yield case("gate", element(tag, message=gate.detail) if tag else None, gate.detail)
     for row in rows:
         told = [] if row.verdict is None else [f"verdict: {as_text(row.verdict)}"]
+        told += row.findings
         told += [f"{name}: {text}" for name, text in row.texts.items()]
         yield case(row.name, _outcome(row), _lines(told + row.opinions))
 
 
 def _outcome(row: JudgedRow) -> Element | None:
-    """An abstention is skipped and a fault is an error: only a verdict of `fail` is a failure."""
+    """An abstention is skipped and a fault is an error: only a verdict can be a failure."""
     if tag := _TAG_OF_STATUS.get(row.status):
         return element(tag, message=": ".join(row.cause))
-    if row.verdict == "fail":
+    if row.passed is False:
         return element("failure", _lines(row.opinions), message="The panel's verdict is fail.")
     return None
 

@@ -112,7 +112,7 @@ def _group(row: JudgedRow) -> str:
         return "Abstained" if row.status == "abstained" else "Not judged"
     if isinstance(row.verdict, str) and row.request.get("label") not in (None, row.verdict):
         return "Against the label"
-    return "Verdict: fail" if row.verdict == "fail" else "Other verdicts"
+    return "Verdict: fail" if row.passed is False else "Other verdicts"
 
 
 def _row_group(name: str, shown: list[Element], total: int) -> Element:
@@ -126,7 +126,11 @@ def _row(row: JudgedRow) -> Element:
     texts, label = row.texts, row.request.get("label")
     facts = {"why": detail} if detail else {}
     facts |= texts | ({} if label is None else {"label": as_text(label)})
-    pairs = [*facts.items(), *(("ballot", opinion) for opinion in row.opinions)]
+    pairs = [
+        *facts.items(),
+        *(("finding", finding) for finding in row.findings),
+        *(("ballot", opinion) for opinion in row.opinions),
+    ]
     entries = element("dl")
     for name, text in pairs:
         entries.append(element("dt", name))

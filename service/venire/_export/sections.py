@@ -5,7 +5,15 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from venire._contract.rates import Interval
-from venire._contract.report import Breakdown, Comparisons, Difference, Estimate, Rate, Report
+from venire._contract.report import (
+    Breakdown,
+    Comparisons,
+    Difference,
+    Distribution,
+    Estimate,
+    Rate,
+    Report,
+)
 from venire._export.figures import NOTHING, RATE_NAMES, change, count, figure, outcomes, span
 from venire._export.findings import Findings
 
@@ -42,6 +50,7 @@ def sections_of(findings: Findings) -> Iterator[Section]:
     level = f"{100 * report.confidence:g}% interval"
     for rate in report.rates:
         yield _rate(rate, level, findings.gate.mark if findings.gate else None)
+    yield from map(_distribution, report.distributions)
     if findings.difference:
         yield _difference(findings.difference, findings.baseline, level)
     if report.breakdown:
@@ -57,6 +66,20 @@ def sections_of(findings: Findings) -> Iterator[Section]:
         yield _agreement(report)
     if remarks := list(_remarks(findings)):
         yield Section(title="Notes", remarks=remarks)
+
+
+def _distribution(found: Distribution) -> Section:
+    title = "First place" if found.task == "rank" else "Labels"
+    agreed = f"{found.agreed:,} of {found.labelled:,} verdicts on labelled rows equal the label."
+    return Section(
+        title=title,
+        heads=["", "Rows", "Of decided"],
+        lines=[
+            Line([verdict, f"{rows:,}", figure("pass_rate", rows / found.counts.decided)])
+            for verdict, rows in found.verdicts.items()
+        ],
+        remarks=[agreed] if found.labelled else [],
+    )
 
 
 def _axis(rate: Rate, rule: float | None, rule_name: str) -> Axis:

@@ -11,7 +11,7 @@ from venire._export.text import as_text
 
 _OUTCOME = ("line", "custom_id", "status", "verdict", "confidence", "score", "reason", "detail")
 _TEXTS = ("input", "output", "author", "output_a", "author_a", "output_b", "author_b", "reference")
-_COLUMNS = (*_OUTCOME, "label", *_TEXTS, "ballots")
+_COLUMNS = (*_OUTCOME, "label", *_TEXTS, "ballots", "passed", "findings", "more_outputs")
 # Spreadsheets look past leading space, and some take the full-width signs too.
 _FORMULA = re.compile(r"[\t\r\n]|[\s\x00-\x1f\ufeff]*[=+\-@\uff1d\uff0b\uff0d\uff20]")
 _NUMBER = re.compile(r"[+-]?[0-9]+(?:\.[0-9]+)?")
@@ -35,6 +35,9 @@ def write_csv(rows: Iterable[JudgedRow], out: IO[bytes], *, metadata_keys: Seque
             row.request.get("label"),
             *map(texts.get, _TEXTS),
             "\n".join(row.opinions),
+            row.passed,
+            "\n".join(row.findings),
+            row.request.get("candidates", [])[2:] or None,
             *map(metadata.get, metadata_keys),
         ]
         writer.writerow(map(_cell, values))

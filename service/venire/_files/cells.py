@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 import msgspec
 
+from venire._files.columns import AUTHOR_OF_OUTPUT
 from venire._files.records import RowError, quoted
 
 # How R, pandas, SQL and spreadsheets write an empty cell.
@@ -27,7 +28,7 @@ def read_setting(field: str, value: object) -> object:
     if field in _NAMES and isinstance(value, int | float):
         return msgspec.json.encode(value).decode()
     if not isinstance(value, str):
-        return tuple(value) if field == "scale" and isinstance(value, list) else value
+        return tuple(value) if field in ("scale", "labels") and isinstance(value, list) else value
     text = value.strip()
     if field in _NAMES:
         return text or None
@@ -55,16 +56,42 @@ def read_number(text: str) -> float:
     return round(number / 100, 12) if text.endswith("%") else number
 
 
+def read_labels(text: str) -> tuple[object, ...]:
+    """Take a JSON list, or labels with `|` between them, or else commas."""
+    if text.lstrip().startswith("["):
+        return tuple(read_list(text))
+    return tuple(label.strip() for label in text.split("|" if "|" in text else ","))
+
+
+def read_list(text: str | bytes) -> list[object]:
+    try:
+        return msgspec.json.decode(text, type=list[object])
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise RowError(f"A JSON list is wanted here: {error}.") from None
+
+
+def _switch(text: str) -> bool:
+    word = text.casefold()
+    if word not in (*_TRUE, *_FALSE, "true", "yes", "1", "false", "no", "0"):
+        raise RowError(f"{quoted(text)} is neither true nor false.")
+    return word in (*_TRUE, "true", "yes", "1")
+
+
 def _label(text: str) -> object:
     if text.casefold() in _TRUE + _FALSE:
         return text.casefold() in _TRUE
     return read_number(text) if re.fullmatch(_NUMBER, text, re.IGNORECASE) else text
 
 
-_NAMES = frozenset({"custom_id", "group", "author", "author_a", "author_b", "panel", "seat_key"})
+_NAMES = frozenset({"custom_id", "group", *AUTHOR_OF_OUTPUT.values(), "panel", "seat_key"})
 _READERS: dict[str, Callable[[str], object]] = {
     **dict.fromkeys(("task", "conflicts", "cache", "sampling"), str.casefold),
     **dict.fromkeys(("tolerance", "min_confidence", "timeout_seconds"), read_number),
+    **dict.fromkeys(("pass_mark", "max_error"), read_number),
+    **dict.fromkeys(("rubric", "calibration"), str),
+    **dict.fromkeys(("answer_first", "keep_thinking"), _switch),
+    **dict.fromkeys(("examples", "checklist"), read_list),
+    "labels": read_labels,
     "scale": read_scale,
     "label": _label,
 }

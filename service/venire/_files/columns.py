@@ -9,8 +9,9 @@ from functools import lru_cache
 from venire._contract.batch import BatchRow
 from venire._files.records import FileError, listed, quoted
 
-OUTPUT_FIELDS = frozenset({"output", "output_a", "output_b", "candidates"})
-FIELDS = frozenset({*BatchRow.__struct_fields__, *OUTPUT_FIELDS, "author", "author_a", "author_b"})
+AUTHOR_OF_OUTPUT = {"output": "author"} | {f"output_{x}": f"author_{x}" for x in "abcdefgh"}
+OUTPUT_FIELDS = frozenset({*AUTHOR_OF_OUTPUT, "candidates"})
+FIELDS = frozenset({*BatchRow.__struct_fields__, *OUTPUT_FIELDS, *AUTHOR_OF_OUTPUT.values()})
 METADATA, IGNORE = "metadata", "ignore"
 
 # Only ever suggested: `answer` is the output in one data set and the reference in the next.

@@ -3,16 +3,17 @@
 from array import array
 from collections import Counter
 from collections.abc import Iterator
+from math import inf
 from typing import IO, Any
 
 import msgspec
 from msgspec import Struct
 
-from venire._contract.request import DEFAULT_SCALE
-from venire._reports.rows import Measure
+from venire._reports.rows import Measure, measure_of
 
 MOST_NAMES = 1000
 _MOST_WARNINGS = 20
+_LEFT_TO_CALIBRATION = Measure("score", -inf, inf)  # only the service knows its task and scale
 
 
 class FileRow(Struct, frozen=True, array_like=True):
@@ -48,12 +49,16 @@ class DataFile:
         self._spool.write(msgspec.json.encode(row) + b"\n")
         self.lines.append(row.line)
         if not row.fault:
-            task = row.request["task"]
-            scale = row.request.get("scale", DEFAULT_SCALE) if task == "score" else (0.0, 1.0)
-            self.measures[Measure(task, *scale)] += 1
+            self.measures[_measure(row.request)] += 1
             if len(self.metadata_keys) < MOST_NAMES:
                 self.metadata_keys |= dict.fromkeys(row.request.get("metadata", ()))
 
     def warn(self, warning: str) -> None:
         if len(self.warnings) < _MOST_WARNINGS:
             self.warnings.append(warning)
+
+
+def _measure(request: dict[str, Any]) -> Measure:
+    if "task" not in request or (request["task"] == "score" and "calibration" in request):
+        return _LEFT_TO_CALIBRATION
+    return measure_of(request["task"], request.get("scale"), request.get("pass_mark"))

@@ -8,15 +8,17 @@ from typing import Any
 import msgspec
 
 from venire._contract.batch import BatchRow
+from venire._contract.request import TaskName
 from venire._errors import ProblemError
-from venire._files.cells import SETTINGS, read_setting
-from venire._files.columns import IGNORE, METADATA, OUTPUT_FIELDS, Columns, plain
+from venire._files.cells import SETTINGS, read_list, read_setting
+from venire._files.columns import AUTHOR_OF_OUTPUT, IGNORE, METADATA, OUTPUT_FIELDS, Columns, plain
 from venire._files.records import RowError, quoted
-from venire._reports.rows import read_label
+from venire._reports.rows import UNRATED_TASKS, read_label
 
 Fields = dict[str, Any]
 
-_SIDES = {"output": "author", "output_a": "author_a", "output_b": "author_b"}
+_SIDES = AUTHOR_OF_OUTPUT
+_LETTERED = list(_SIDES)[1:]
 _FIELD_AT_FAULT = re.compile(r"(.*) - at `\$\.(\w+).*", re.DOTALL)
 
 
@@ -34,7 +36,9 @@ def fields_of(cells: Mapping[str, object], columns: Columns, *, by: str | None) 
         elif field is None or (by and plain(name) == plain(by)):
             metadata[name] = value
         if field not in (None, METADATA, IGNORE):
-            fields[field] = read_setting(field, value) if field in SETTINGS else value
+            # What a label means depends on the task, which is not known yet.
+            is_setting = field in SETTINGS and field != "label"
+            fields[field] = read_setting(field, value) if is_setting else value
     if by:
         metadata = {by if plain(key) == plain(by) else key: metadata[key] for key in metadata}
     fields[METADATA] = metadata or None
@@ -47,17 +51,41 @@ def request_of(fields: Fields, defaults: Mapping[str, object]) -> Fields:
     candidates = request["candidates"] = _take_candidates(request)
     if isinstance(request.get("input"), int | float):
         request["input"] = msgspec.json.encode(request["input"]).decode()
-    is_pair = isinstance(candidates, list) and len(candidates) == 2
+    outputs = len(candidates) if isinstance(candidates, list) else 1
     inferred = "task" not in request
-    request.setdefault("task", "compare" if is_pair else "score" if "scale" in request else "check")
+    label = request.pop("label", None)
+    if inferred and "calibration" in request:
+        # The calibration supplies the task, so only the service can read the label.
+        _checked(request)
+        return request if read_setting("label", label) is None else request | {"label": label}
+    request.setdefault("task", _likely_task(request, outputs))
+    if request["task"] not in UNRATED_TASKS:  # as a class, "1", "N" and "NA" are only text
+        label = read_setting("label", label)
+    if label is not None:
+        request["label"] = label
     row = _checked(request)
-    if row.task == "compare" and not is_pair:
-        raise RowError("`compare` needs two outputs: `output_a` and `output_b`.")
-    if row.task != "compare" and len(row.candidates) > 1:
-        raise RowError(f"`{row.task}` takes one output. Name it with `--column output=NAME`.")
-    if row.label is not None:
+    _check_outputs(row.task, outputs)
+    if row.label is not None and (row.calibration is None or row.task in ("check", "compare")):
         request["label"] = _label(row, task_inferred=inferred)
     return request
+
+
+def _likely_task(request: Fields, outputs: int) -> TaskName:
+    if outputs > 1:
+        return "compare" if outputs == 2 else "rank"
+    if "labels" in request:
+        return "classify"
+    has_mark = "pass_mark" in request and "checklist" not in request
+    return "score" if "scale" in request or has_mark else "check"
+
+
+def _check_outputs(task: TaskName, outputs: int) -> None:
+    if task == "compare" and outputs != 2:
+        raise RowError("`compare` needs two outputs: `output_a` and `output_b`.")
+    if task == "rank" and outputs < 3:
+        raise RowError("`rank` needs 3 to 8 outputs: `output_a`, `output_b`, `output_c` and so on.")
+    if task not in ("compare", "rank") and outputs > 1:
+        raise RowError(f"`{task}` takes one output. Name it with `--column output=NAME`.")
 
 
 def _is_empty(value: object) -> bool:
@@ -75,15 +103,22 @@ def _take_candidates(request: Fields) -> object:
     """Remove the outputs and authors from `request`, and return them as candidates."""
     outputs = {side: request.pop(side) for side in _SIDES if side in request}
     authors = {side: request.pop(name) for side, name in _SIDES.items() if name in request}
-    if len(outputs) + ("candidates" in request) > 1 and outputs.keys() != {"output_a", "output_b"}:
+    # Rows of one table may rank different numbers of outputs.
+    while (last := next(reversed(outputs), "")) in _LETTERED[2:] and _is_empty(outputs[last]):
+        del outputs[last]
+    if len(outputs) + ("candidates" in request) > 1 and "output" in outputs:
         # A table that mixes tasks has all three columns, and each row fills its own.
         if _is_empty(outputs.get("output")):
             outputs.pop("output", None)
-        elif all(_is_empty(outputs.get(side)) for side in ("output_a", "output_b")):
+        elif all(_is_empty(outputs.get(side)) for side in _LETTERED):
             outputs = {"output": outputs["output"]}
     if "candidates" in request and not outputs and not authors:
-        return request["candidates"]
-    if "candidates" in request or list(outputs) not in (["output"], ["output_a", "output_b"]):
+        given = request["candidates"]
+        return read_list(given) if isinstance(given, str) else given
+    if "candidates" in request or list(outputs) not in (
+        ["output"],
+        _LETTERED[: max(2, len(outputs))],
+    ):
         if not outputs and "candidates" not in request:
             raise RowError("The row has no output.")
         raise RowError(

@@ -1,0 +1,39 @@
+import pytest
+
+from tests.support.scripted_vendor import ScriptedVendor
+from tests.support.service import JUDGES, Service, judges
+from tests.tasks.scripts import wise
+
+HOUSE_RUBRIC = {"criteria": "It rhymes.", "levels": ["No rhyme.", "Some rhyme.", "All rhyme."]}
+
+
+@pytest.fixture(scope="session")
+def tasks_vendor():
+    with ScriptedVendor() as vendor:
+        yield vendor
+
+
+@pytest.fixture
+def vendor(tasks_vendor):
+    tasks_vendor.script = wise
+    tasks_vendor.calls.clear()
+    return tasks_vendor
+
+
+@pytest.fixture(scope="session")
+def tasks_service(tasks_vendor, tmp_path_factory):
+    config = judges(tasks_vendor, JUDGES)
+    panels = {
+        "default": {"judges": ["gpt", "claude", "gemini"]},
+        "five": {"judges": list(JUDGES)},
+        "one": {"judges": ["gpt"]},
+        "blind": {"judges": ["llama", "qwen"]},
+    }
+    config |= {"panels": panels, "rubrics": {"rhyme": HOUSE_RUBRIC}}
+    with Service(tmp_path_factory.mktemp("tasks"), config) as service:
+        yield service
+
+
+@pytest.fixture
+def service(tasks_service, vendor):
+    return tasks_service
