@@ -906,6 +906,63 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+    delete:
+      operationId: delete_calibration
+      summary: Erase a calibration, with its labels and its versions
+      security:
+      - key: []
+      - {}
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '204':
+          description: No Content
+        '401':
+          description: '`unauthorized`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: '`calibration_mounted`, `unknown_format`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: '`invalid_request`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`overloaded`, `store_unavailable`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
     put:
       operationId: put_calibration
       summary: Make a calibration, or set its scope
@@ -988,63 +1045,6 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '422':
           description: '`invalid_request`, `limit_exceeded`, `unknown_panel`, `unknown_rubric`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '503':
-          description: '`overloaded`, `store_unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-    delete:
-      operationId: delete_calibration
-      summary: Erase a calibration, with its labels and its versions
-      security:
-      - key: []
-      - {}
-      parameters:
-      - name: name
-        in: path
-        required: true
-        schema:
-          type: string
-      responses:
-        '204':
-          description: No Content
-        '401':
-          description: '`unauthorized`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '404':
-          description: '`not_found`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '409':
-          description: '`calibration_mounted`, `unknown_format`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '422':
-          description: '`invalid_request`'
           content:
             application/problem+json:
               schema:
@@ -1230,9 +1230,9 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
-    get:
-      operationId: get_labels
-      summary: Export the labels, in the order of their arrival and in a form that can be posted again
+    delete:
+      operationId: delete_labels
+      summary: Erase every label, and stop a fit under way. Versions stay
       security:
       - key: []
       - {}
@@ -1243,14 +1243,8 @@ paths:
         schema:
           type: string
       responses:
-        '200':
-          description: OK
-          content:
-            application/x-ndjson:
-              schema:
-                type: string
-              x-itemSchema:
-                $ref: '#/components/schemas/LabelRow'
+        '204':
+          description: No Content
         '401':
           description: '`unauthorized`'
           content:
@@ -1293,9 +1287,9 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
-    delete:
-      operationId: delete_labels
-      summary: Erase every label, and stop a fit under way. Versions stay
+    get:
+      operationId: get_labels
+      summary: Export the labels, in the order of their arrival and in a form that can be posted again
       security:
       - key: []
       - {}
@@ -1306,8 +1300,14 @@ paths:
         schema:
           type: string
       responses:
-        '204':
-          description: No Content
+        '200':
+          description: OK
+          content:
+            application/x-ndjson:
+              schema:
+                type: string
+              x-itemSchema:
+                $ref: '#/components/schemas/LabelRow'
         '401':
           description: '`unauthorized`'
           content:
@@ -1826,64 +1826,6 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
   /v1/audits:
-    get:
-      operationId: list_audits
-      summary: List audits, newest first
-      security:
-      - key: []
-      - {}
-      parameters:
-      - name: after
-        in: query
-        required: false
-        description: The `next` of the page before.
-        schema:
-          type: string
-      - name: limit
-        in: query
-        required: false
-        schema:
-          type: integer
-          minimum: 1
-          maximum: 100
-          default: 20
-      responses:
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/AuditList'
-        '401':
-          description: '`unauthorized`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '422':
-          description: '`invalid_request`, `limit_exceeded`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '503':
-          description: '`overloaded`, `store_unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
     post:
       operationId: create_audit
       summary: Audit a panel's judges on these rows, within a budget of calls
@@ -2026,7 +1968,110 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+    get:
+      operationId: list_audits
+      summary: List audits, newest first
+      security:
+      - key: []
+      - {}
+      parameters:
+      - name: after
+        in: query
+        required: false
+        description: The `next` of the page before.
+        schema:
+          type: string
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          minimum: 1
+          maximum: 100
+          default: 20
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuditList'
+        '401':
+          description: '`unauthorized`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: '`invalid_request`, `limit_exceeded`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`overloaded`, `store_unavailable`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /v1/audits/{id}:
+    delete:
+      operationId: delete_audit
+      summary: Stop an audit, and erase it
+      security:
+      - key: []
+      - {}
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '204':
+          description: No Content
+        '401':
+          description: '`unauthorized`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`overloaded`, `store_unavailable`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
     get:
       operationId: get_audit
       summary: See how far an audit has come, and its report cards once it is done
@@ -2066,51 +2111,6 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '409':
           description: '`unknown_format`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '503':
-          description: '`overloaded`, `store_unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-    delete:
-      operationId: delete_audit
-      summary: Stop an audit, and erase it
-      security:
-      - key: []
-      - {}
-      parameters:
-      - name: id
-        in: path
-        required: true
-        schema:
-          type: string
-      responses:
-        '204':
-          description: No Content
-        '401':
-          description: '`unauthorized`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '404':
-          description: '`not_found`'
           content:
             application/problem+json:
               schema:
@@ -2600,6 +2600,9 @@ components:
           anyOf:
           - type: string
           - type: number
+          - type: array
+            items:
+              type: integer
           - type: 'null'
         detail:
           description: What would help, for a person to read.
@@ -2646,6 +2649,18 @@ components:
             - ba
           - type: 'null'
           default: null
+        pair:
+          description: 'For `rank`: the candidates `a` and `b`.'
+          type: array
+          minItems: 2
+          maxItems: 2
+          prefixItems:
+          - type: integer
+          - type: integer
+          items: false
+        criterion:
+          description: Its name on the `checklist`.
+          type: string
         justification:
           anyOf:
           - type: string
@@ -2716,7 +2731,9 @@ components:
         task:
           enum:
           - check
+          - classify
           - compare
+          - rank
           - score
         n:
           type: integer
@@ -2923,11 +2940,13 @@ components:
       type: object
       properties:
         task:
-          description: '`check` and `score` take one candidate, `compare` takes two. Required, unless
+          description: '`compare` takes two candidates, `rank` 3 to 8, and the others one. Required, unless
             a `calibration` supplies it.'
           enum:
           - check
+          - classify
           - compare
+          - rank
           - score
         candidates:
           type: array
@@ -2936,7 +2955,7 @@ components:
           maxItems: 8
           minItems: 1
         input:
-          description: 'What the candidates answer: text, or chat messages with tool calls.'
+          description: 'What the candidates answer: text, or chat messages.'
           anyOf:
           - type: string
           - type: array
@@ -2951,6 +2970,50 @@ components:
           - type: string
           - type: 'null'
           default: null
+        rubric:
+          description: A rubric's `name` or `name@version`. `criteria` add to it.
+          anyOf:
+          - type: string
+            maxLength: 512
+            minLength: 1
+          - type: 'null'
+          default: null
+        checklist:
+          description: 'For `check` and `score`: several criteria, each judged on its own.'
+          anyOf:
+          - type: array
+            items:
+              $ref: '#/components/schemas/Criterion'
+            maxItems: 20
+            minItems: 1
+          - type: 'null'
+          default: null
+        labels:
+          description: 'For `classify`: what to choose from.'
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 512
+              minLength: 1
+            maxItems: 100
+            minItems: 2
+          - type: 'null'
+          default: null
+        examples:
+          type: array
+          items:
+            $ref: '#/components/schemas/Example'
+          maxItems: 20
+          default: []
+        answer_first:
+          description: Each judge first answers `input` itself, in a call of its own.
+          type: boolean
+          default: false
+        keep_thinking:
+          description: Show judges the candidates' thinking, which is otherwise left out.
+          type: boolean
+          default: false
         reference:
           description: A gold answer, in any form of `output`.
           default: null
@@ -2991,6 +3054,15 @@ components:
           anyOf:
           - type: number
             minimum: 0
+          - type: 'null'
+          default: null
+        pass_mark:
+          description: 'For `score`: the lowest that passes, which adds `passed` to the reply. For `check`
+            with a `checklist`: the share of the weight that must pass. Default 1.'
+          anyOf:
+          - type: number
+            minimum: -1000000000.0
+            maximum: 1000000000.0
           - type: 'null'
           default: null
         panel:
@@ -3296,11 +3368,13 @@ components:
       type: object
       properties:
         task:
-          description: '`check` and `score` take one candidate, `compare` takes two. Required, unless
+          description: '`compare` takes two candidates, `rank` 3 to 8, and the others one. Required, unless
             a `calibration` supplies it.'
           enum:
           - check
+          - classify
           - compare
+          - rank
           - score
         candidates:
           type: array
@@ -3309,7 +3383,7 @@ components:
           maxItems: 8
           minItems: 1
         input:
-          description: 'What the candidates answer: text, or chat messages with tool calls.'
+          description: 'What the candidates answer: text, or chat messages.'
           anyOf:
           - type: string
           - type: array
@@ -3324,6 +3398,50 @@ components:
           - type: string
           - type: 'null'
           default: null
+        rubric:
+          description: A rubric's `name` or `name@version`. `criteria` add to it.
+          anyOf:
+          - type: string
+            maxLength: 512
+            minLength: 1
+          - type: 'null'
+          default: null
+        checklist:
+          description: 'For `check` and `score`: several criteria, each judged on its own.'
+          anyOf:
+          - type: array
+            items:
+              $ref: '#/components/schemas/Criterion'
+            maxItems: 20
+            minItems: 1
+          - type: 'null'
+          default: null
+        labels:
+          description: 'For `classify`: what to choose from.'
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 512
+              minLength: 1
+            maxItems: 100
+            minItems: 2
+          - type: 'null'
+          default: null
+        examples:
+          type: array
+          items:
+            $ref: '#/components/schemas/Example'
+          maxItems: 20
+          default: []
+        answer_first:
+          description: Each judge first answers `input` itself, in a call of its own.
+          type: boolean
+          default: false
+        keep_thinking:
+          description: Show judges the candidates' thinking, which is otherwise left out.
+          type: boolean
+          default: false
         reference:
           description: A gold answer, in any form of `output`.
           default: null
@@ -3364,6 +3482,15 @@ components:
           anyOf:
           - type: number
             minimum: 0
+          - type: 'null'
+          default: null
+        pass_mark:
+          description: 'For `score`: the lowest that passes, which adds `passed` to the reply. For `check`
+            with a `checklist`: the share of the weight that must pass. Default 1.'
+          anyOf:
+          - type: number
+            minimum: -1000000000.0
+            maximum: 1000000000.0
           - type: 'null'
           default: null
         panel:
@@ -3599,7 +3726,7 @@ components:
           type: integer
           minimum: 1
         materials:
-          description: Which of reference, context and persona came together.
+          description: What came together with the labels' outputs.
           type: array
           items:
             type: array
@@ -3677,7 +3804,9 @@ components:
         task:
           enum:
           - check
+          - classify
           - compare
+          - rank
           - score
         panel:
           type: string
@@ -3687,6 +3816,24 @@ components:
         criteria:
           anyOf:
           - type: string
+          - type: 'null'
+          default: null
+        rubric:
+          anyOf:
+          - type: string
+            maxLength: 512
+            minLength: 1
+          - type: 'null'
+          default: null
+        labels:
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 512
+              minLength: 1
+            maxItems: 100
+            minItems: 2
           - type: 'null'
           default: null
         scale:
@@ -4118,6 +4265,71 @@ components:
       required:
       - planned
       - eligible
+    Criterion:
+      title: Criterion
+      description: One entry of a checklist. It needs `criteria`, a `rubric` or both.
+      type: object
+      properties:
+        name:
+          description: Returned with its verdict. No judge sees it.
+          type: string
+          maxLength: 512
+          minLength: 1
+        criteria:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        rubric:
+          anyOf:
+          - type: string
+            maxLength: 512
+            minLength: 1
+          - type: 'null'
+          default: null
+        weight:
+          type: number
+          minimum: 0
+          maximum: 1000000.0
+          default: 1.0
+        must_pass:
+          description: The whole fails if this does.
+          type: boolean
+          default: false
+      required:
+      - name
+      additionalProperties: false
+    CriterionFinding:
+      title: CriterionFinding
+      description: What the panel found on one criterion of a checklist.
+      type: object
+      properties:
+        verdict:
+          anyOf:
+          - type: string
+          - type: number
+          - type: array
+            items:
+              type: integer
+          - type: 'null'
+        confidence:
+          type: number
+        abstention:
+          anyOf:
+          - $ref: '#/components/schemas/Abstention'
+          - type: 'null'
+        name:
+          type: string
+        score:
+          anyOf:
+          - $ref: '#/components/schemas/Score'
+          - type: 'null'
+      required:
+      - verdict
+      - confidence
+      - abstention
+      - name
+      - score
     Difference:
       title: Difference
       description: This batch minus a baseline, row by row. It rests on the verdicts, not on labels.
@@ -4244,6 +4456,37 @@ components:
       - verdict
       - confidence
       - justifications
+    Distribution:
+      title: Distribution
+      description: The verdicts of the `classify` rows, or of the `rank` rows. These tasks have no rate.
+      type: object
+      properties:
+        task:
+          enum:
+          - check
+          - classify
+          - compare
+          - rank
+          - score
+        counts:
+          $ref: '#/components/schemas/Counts'
+        verdicts:
+          description: 'The 100 commonest. For `rank`, who came first: `2`, or `0=2` if tied.'
+          type: object
+          additionalProperties:
+            type: integer
+        labelled:
+          description: Decided rows that have a label.
+          type: integer
+        agreed:
+          description: Those whose verdict equals it.
+          type: integer
+      required:
+      - task
+      - counts
+      - verdicts
+      - labelled
+      - agreed
     Drift:
       title: Drift
       type: object
@@ -4306,17 +4549,23 @@ components:
         task:
           enum:
           - check
+          - classify
           - compare
+          - rank
           - score
         status:
           enum:
           - abstained
           - decided
         verdict:
-          description: '`pass` or `fail`; a number; `a`, `b` or `tie`. Null if abstained.'
+          description: '`pass` or `fail`; a number; `a`, `b` or `tie`; a label; or candidate indexes,
+            best first. Null if abstained.'
           anyOf:
           - type: string
           - type: number
+          - type: array
+            items:
+              type: integer
           - type: 'null'
         confidence:
           description: How likely the verdict, or the leaning, is right.
@@ -4325,8 +4574,10 @@ components:
           maximum: 1
         confidence_source:
           enum:
+          - assumed
           - calibrated
           - mixed
+          - rule
           - stated
           - tokens
         score:
@@ -4368,6 +4619,36 @@ components:
           type: boolean
         metadata:
           type: object
+        passed:
+          description: For a `score` with a `pass_mark`. Null if abstained.
+          anyOf:
+          - type: boolean
+          - type: 'null'
+        places:
+          description: For `rank`, best first. Candidates that share one were not separated.
+          type: array
+          items:
+            type: array
+            items:
+              type: integer
+        pairs:
+          description: For `rank`.
+          type: array
+          items:
+            $ref: '#/components/schemas/PairFinding'
+        checklist:
+          type: array
+          items:
+            $ref: '#/components/schemas/CriterionFinding'
+        bounds:
+          description: 'For a `checklist`: the weighted total that abstentions leave open.'
+          type: array
+          minItems: 2
+          maxItems: 2
+          prefixItems:
+          - type: number
+          - type: number
+          items: false
       required:
       - id
       - task
@@ -4390,11 +4671,13 @@ components:
       type: object
       properties:
         task:
-          description: '`check` and `score` take one candidate, `compare` takes two. Required, unless
+          description: '`compare` takes two candidates, `rank` 3 to 8, and the others one. Required, unless
             a `calibration` supplies it.'
           enum:
           - check
+          - classify
           - compare
+          - rank
           - score
         candidates:
           type: array
@@ -4403,7 +4686,7 @@ components:
           maxItems: 8
           minItems: 1
         input:
-          description: 'What the candidates answer: text, or chat messages with tool calls.'
+          description: 'What the candidates answer: text, or chat messages.'
           anyOf:
           - type: string
           - type: array
@@ -4418,6 +4701,50 @@ components:
           - type: string
           - type: 'null'
           default: null
+        rubric:
+          description: A rubric's `name` or `name@version`. `criteria` add to it.
+          anyOf:
+          - type: string
+            maxLength: 512
+            minLength: 1
+          - type: 'null'
+          default: null
+        checklist:
+          description: 'For `check` and `score`: several criteria, each judged on its own.'
+          anyOf:
+          - type: array
+            items:
+              $ref: '#/components/schemas/Criterion'
+            maxItems: 20
+            minItems: 1
+          - type: 'null'
+          default: null
+        labels:
+          description: 'For `classify`: what to choose from.'
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 512
+              minLength: 1
+            maxItems: 100
+            minItems: 2
+          - type: 'null'
+          default: null
+        examples:
+          type: array
+          items:
+            $ref: '#/components/schemas/Example'
+          maxItems: 20
+          default: []
+        answer_first:
+          description: Each judge first answers `input` itself, in a call of its own.
+          type: boolean
+          default: false
+        keep_thinking:
+          description: Show judges the candidates' thinking, which is otherwise left out.
+          type: boolean
+          default: false
         reference:
           description: A gold answer, in any form of `output`.
           default: null
@@ -4458,6 +4785,15 @@ components:
           anyOf:
           - type: number
             minimum: 0
+          - type: 'null'
+          default: null
+        pass_mark:
+          description: 'For `score`: the lowest that passes, which adds `passed` to the reply. For `check`
+            with a `checklist`: the share of the weight that must pass. Default 1.'
+          anyOf:
+          - type: number
+            minimum: -1000000000.0
+            maximum: 1000000000.0
           - type: 'null'
           default: null
         panel:
@@ -4526,6 +4862,41 @@ components:
       required:
       - candidates
       additionalProperties: false
+    Example:
+      title: Example
+      description: An item that is already graded, shown to judges as an anchor.
+      type: object
+      properties:
+        candidates:
+          description: Two for `compare` and `rank`, else one.
+          type: array
+          items:
+            $ref: '#/components/schemas/Candidate'
+        label:
+          description: In the verdict's form; for `rank`, in that of `compare`.
+          anyOf:
+          - type: string
+          - type: number
+        input:
+          anyOf:
+          - type: string
+          - type: array
+            items:
+              type: object
+          - type: 'null'
+          default: null
+        reference:
+          default: null
+        justification:
+          description: Why. A pair is shown both ways, so name no position.
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+      required:
+      - candidates
+      - label
+      additionalProperties: false
     FailureBallot:
       title: FailureBallot
       description: The judge gave no answer. This says nothing about the item.
@@ -4552,6 +4923,18 @@ components:
             - ba
           - type: 'null'
           default: null
+        pair:
+          description: 'For `rank`: the candidates `a` and `b`.'
+          type: array
+          minItems: 2
+          maxItems: 2
+          prefixItems:
+          - type: integer
+          - type: integer
+          items: false
+        criterion:
+          description: Its name on the `checklist`.
+          type: string
         error:
           enum:
           - quota
@@ -5176,11 +5559,13 @@ components:
       type: object
       properties:
         task:
-          description: '`check` and `score` take one candidate, `compare` takes two. Required, unless
+          description: '`compare` takes two candidates, `rank` 3 to 8, and the others one. Required, unless
             a `calibration` supplies it.'
           enum:
           - check
+          - classify
           - compare
+          - rank
           - score
         candidates:
           type: array
@@ -5189,7 +5574,7 @@ components:
           maxItems: 8
           minItems: 1
         input:
-          description: 'What the candidates answer: text, or chat messages with tool calls.'
+          description: 'What the candidates answer: text, or chat messages.'
           anyOf:
           - type: string
           - type: array
@@ -5204,6 +5589,50 @@ components:
           - type: string
           - type: 'null'
           default: null
+        rubric:
+          description: A rubric's `name` or `name@version`. `criteria` add to it.
+          anyOf:
+          - type: string
+            maxLength: 512
+            minLength: 1
+          - type: 'null'
+          default: null
+        checklist:
+          description: 'For `check` and `score`: several criteria, each judged on its own.'
+          anyOf:
+          - type: array
+            items:
+              $ref: '#/components/schemas/Criterion'
+            maxItems: 20
+            minItems: 1
+          - type: 'null'
+          default: null
+        labels:
+          description: 'For `classify`: what to choose from.'
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 512
+              minLength: 1
+            maxItems: 100
+            minItems: 2
+          - type: 'null'
+          default: null
+        examples:
+          type: array
+          items:
+            $ref: '#/components/schemas/Example'
+          maxItems: 20
+          default: []
+        answer_first:
+          description: Each judge first answers `input` itself, in a call of its own.
+          type: boolean
+          default: false
+        keep_thinking:
+          description: Show judges the candidates' thinking, which is otherwise left out.
+          type: boolean
+          default: false
         reference:
           description: A gold answer, in any form of `output`.
           default: null
@@ -5244,6 +5673,15 @@ components:
           anyOf:
           - type: number
             minimum: 0
+          - type: 'null'
+          default: null
+        pass_mark:
+          description: 'For `score`: the lowest that passes, which adds `passed` to the reply. For `check`
+            with a `checklist`: the share of the weight that must pass. Default 1.'
+          anyOf:
+          - type: number
+            minimum: -1000000000.0
+            maximum: 1000000000.0
           - type: 'null'
           default: null
         panel:
@@ -5474,6 +5912,39 @@ components:
       - undecided
       - unmatched
       - unmatched_baseline
+    PairFinding:
+      title: PairFinding
+      description: What a `compare` of two of the ranked candidates found.
+      type: object
+      properties:
+        verdict:
+          anyOf:
+          - type: string
+          - type: number
+          - type: array
+            items:
+              type: integer
+          - type: 'null'
+        confidence:
+          type: number
+        abstention:
+          anyOf:
+          - $ref: '#/components/schemas/Abstention'
+          - type: 'null'
+        pair:
+          description: The indexes of `a` and `b`.
+          type: array
+          minItems: 2
+          maxItems: 2
+          prefixItems:
+          - type: integer
+          - type: integer
+          items: false
+      required:
+      - verdict
+      - confidence
+      - abstention
+      - pair
     PanelInfo:
       title: PanelInfo
       type: object
@@ -5510,12 +5981,18 @@ components:
       properties:
         code:
           enum:
+          - addresses_judge
           - calibration_drifted
           - calibration_stale
           - conflicted_judges
+          - empty_candidate
+          - near_pass_mark
           - self_preference_uncorrected
           - short_handed
           - single_family
+          - thinking_left_out
+          - tied_places
+          - unbalanced_examples
           - unknown_family
           - unlike_labels
         detail:
@@ -5892,6 +6369,11 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Rate'
+        distributions:
+          type: array
+          items:
+            $ref: '#/components/schemas/Distribution'
+          default: []
         comparisons:
           description: Null without `compare` rows.
           anyOf:
@@ -6041,7 +6523,9 @@ components:
         task:
           enum:
           - check
+          - classify
           - compare
+          - rank
           - score
         panel:
           type: string
@@ -6051,6 +6535,24 @@ components:
         criteria:
           anyOf:
           - type: string
+          - type: 'null'
+          default: null
+        rubric:
+          anyOf:
+          - type: string
+            maxLength: 512
+            minLength: 1
+          - type: 'null'
+          default: null
+        labels:
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 512
+              minLength: 1
+            maxItems: 100
+            minItems: 2
           - type: 'null'
           default: null
         scale:
@@ -6363,6 +6865,18 @@ components:
             - ba
           - type: 'null'
           default: null
+        pair:
+          description: 'For `rank`: the candidates `a` and `b`.'
+          type: array
+          minItems: 2
+          maxItems: 2
+          prefixItems:
+          - type: integer
+          - type: integer
+          items: false
+        criterion:
+          description: Its name on the `checklist`.
+          type: string
         verdict:
           anyOf:
           - type: string
@@ -6372,8 +6886,9 @@ components:
           minimum: 0
           maximum: 1
         confidence_source:
-          description: '`stated` by the judge, or its `tokens`'' probabilities.'
+          description: '`stated` by the judge, from its `tokens`, or `assumed` by the config.'
           enum:
+          - assumed
           - stated
           - tokens
           default: stated
@@ -6447,6 +6962,16 @@ components:
               minimum: -1000000000000.0
               maximum: 1000000000000.0
             items: false
+          - type: 'null'
+          default: null
+        priors:
+          description: 'For `classify`: each label''s own logit.'
+          anyOf:
+          - type: object
+            additionalProperties:
+              type: number
+              minimum: -1000000000000.0
+              maximum: 1000000000000.0
           - type: 'null'
           default: null
       required:

@@ -53,6 +53,8 @@ class Calibrations:
                 "another can name one of them in `familiarity_from`."
             )
             raise ProblemError("invalid_request", detail, field="familiarity")
+        if scope.rubric:
+            panel.rubrics.find(scope.rubric)
         scope = full_scope(settled(plain_scope(scope)), familiarity=scope.familiarity)
         await self._shelf.define(address, scope)
         return await self.get(tenant, name)

@@ -1,5 +1,6 @@
 """From an uploaded row to a label as it is stored, and back to a request."""
 
+import hashlib
 from datetime import UTC, datetime
 from typing import Any, Literal
 
@@ -15,16 +16,22 @@ from venire._contract.request import EvaluationRequest
 from venire._engine.opening import opened
 from venire._errors import ProblemError
 from venire._judging.calibrated.scope import within_scope
-from venire._judging.item import Item
 from venire._judging.panel import Panel
+from venire._judging.tasks import Task
 from venire._reports.rows import read_label
 
 # How one request was to be served, which says nothing of the item.
-_SERVING = frozenset(
-    {"calibration", "max_error", "min_confidence", "conflicts", "seat_key", "timeout_seconds"}
-    | {"cache"}
+_SERVING = (
+    "calibration",
+    "max_error",
+    "min_confidence",
+    "conflicts",
+    "seat_key",
+    "timeout_seconds",
+    "cache",
 )
-_DEFAULTS = {field.name: field.default for field in structs.fields(LabelRow)}
+_BLANK = LabelRow(candidates=[])
+_MATERIALS = ("input", "reference", "context", "persona")
 _CLAIMED: tuple[Literal["label", "sampling", "group"], ...] = ("label", "sampling", "group")
 
 
@@ -33,12 +40,12 @@ class Entry(Struct, frozen=True, kw_only=True):
     id: str
     claim: bytes  # equal for duplicates, in whichever order their candidates come
     record: bytes
-    item: Item
+    mirror: Task | None  # where the row's order of candidates is not the claim's
 
     def conflict_with(self, stored_claim: bytes) -> LabelConflict:
         stored, sent = (msgspec.json.decode(claim) for claim in (stored_claim, self.claim))
         for claim in (stored, sent):
-            claim[0] = _reordered(claim[0], self.item, to_canonical=False)
+            claim[0] = _mirrored(claim[0], self.mirror)
         field, was, now = next(c for c in zip(_CLAIMED, stored, sent, strict=True) if c[1] != c[2])
         return LabelConflict(line=self.line, id=self.id, field=field, stored=was, sent=now)
 
@@ -47,23 +54,27 @@ async def entry_for(row: LabelRow, scope: Scope, panel: Panel, *, line: int = 1)
     """Raise `ProblemError` where the row could not be judged, or its label not be fitted."""
     if row.label is None:
         raise ProblemError("invalid_request", "The row has no `label`.", field="label")
-    row = _filled(structs.replace(row, **{name: _DEFAULTS[name] for name in _SERVING}), scope)
+    row = _filled(structs.replace(row, **{name: getattr(_BLANK, name) for name in _SERVING}), scope)
     request = request_in(row)
     label = read_label(row.label, request)
-    item = (await opened(request, panel)).item
-    label_id = f"lb_{item.digest.hex()[:32]}"
+    task = (await opened(request, panel)).item.task
+    outputs = [_canonical(candidate.output) for candidate in row.candidates]
+    mirror = None if outputs == sorted(outputs) else task
+    label_id = _label_id(row, outputs)
     group = None if row.group is None else str(row.group)
     fields = structs.asdict(structs.replace(row, label=label, group=group, id=label_id))
     kept = {
         name: value
         for name, value in fields.items()
-        if value is not None and name not in _SERVING | FIT_FIELDS
+        if name == "sampling" or (value != getattr(_BLANK, name) and name not in FIT_FIELDS)
     }
-    if not row.metadata:
-        del kept["metadata"]
-    claim = (_reordered(label, item, to_canonical=True), row.sampling, group)
-    record = Label(row={"id": label_id} | kept, added_at=datetime.now(UTC)).pack()
-    return Entry(line=line, id=label_id, claim=msgspec.json.encode(claim), record=record, item=item)
+    return Entry(
+        line=line,
+        id=label_id,
+        claim=msgspec.json.encode((_mirrored(label, mirror), row.sampling, group)),
+        record=Label(row={"id": label_id} | kept, added_at=datetime.now(UTC)).pack(),
+        mirror=mirror,
+    )
 
 
 def labelled_request(label: Label, scope: Scope) -> tuple[EvaluationRequest, LabelRow]:
@@ -81,10 +92,16 @@ def _filled(row: LabelRow, scope: Scope) -> LabelRow:
     return filled
 
 
-def _reordered(label: Any, item: Item, *, to_canonical: bool) -> Any:
-    """Translate a label between the row's order of candidates and their sorted order."""
-    places = list(range(len(item.outputs)))
-    order = sorted(places, key=item.outputs.__getitem__)
-    if isinstance(label, list | tuple):
-        return [order.index(index) if to_canonical else order[index] for index in label]
-    return label if order == places else item.task.in_callers_order(label, "ba")
+def _label_id(row: LabelRow, outputs: list[bytes]) -> str:
+    """From the row as it was sent: `Item.digest` moves with a rubric's wording, and our own."""
+    materials = [None if (given := getattr(row, name)) == "" else given for name in _MATERIALS]
+    content = b"\n".join([_canonical(materials), *sorted(outputs)])
+    return f"lb_{hashlib.sha256(content).hexdigest()[:32]}"
+
+
+def _canonical(value: object) -> bytes:
+    return msgspec.json.encode(value, order="sorted")
+
+
+def _mirrored(label: Any, mirror: Task | None) -> Any:
+    return mirror.in_callers_order(label, "ba") if mirror else label

@@ -18,7 +18,7 @@ def print_fit(state: CalibrationState, console: Console) -> None:
     report = state.report
     assert report
     title = f"{state.name}@{state.version}: {count(report.labels, 'label')}"
-    say(console, f"{title}, {report.held_out:,} of them held out in turn", style="bold")
+    say(console, f"{title}, {report.held_out:,} held out", style="bold")
     heads = ["", "Accuracy", "Kappa", "TPR", "TNR", "RMSE", "Weight", "Sits on", "Self-preference"]
     _table(console, "Agreement with the labels", heads, _agreement(report))
     heads = ["max_error", "Decided", "Calls per item", "Cost per verdict", "More labels needed"]

@@ -3,6 +3,7 @@
 from urllib.parse import quote
 
 from litestar import Response, delete, get, post, put
+from litestar.params import FromPath
 from litestar.response import Stream
 
 from venire._contract.batch import ListQuery
@@ -56,7 +57,7 @@ _DELETE = Operation(replies={204: None}, problems=_OF_STORED)
 
 
 @put(_ONE, operation=_DEFINE)
-async def put_calibration(request: ApiRequest, name: str) -> Reply:
+async def put_calibration(request: ApiRequest, name: FromPath[str]) -> Reply:
     """Make a calibration, or set its scope.
 
     What its labels answer is fixed while it has labels or versions. The panel, the tolerance and
@@ -75,14 +76,14 @@ async def list_calibrations(request: ApiRequest) -> Reply:
 
 
 @get(_ONE, operation=Operation(replies={200: _STATE}, problems=_OF_ONE))
-async def get_calibration(request: ApiRequest, name: str) -> Reply:
+async def get_calibration(request: ApiRequest, name: FromPath[str]) -> Reply:
     """See a calibration's state, and the report of its active version."""
     visit = visit_of(request)
     return json_reply(await visit.service.calibrations.get(visit.tenant, name))
 
 
 @delete(_ONE, operation=_DELETE, status_code=200)
-async def delete_calibration(request: ApiRequest, name: str) -> Reply:
+async def delete_calibration(request: ApiRequest, name: FromPath[str]) -> Reply:
     """Erase a calibration, with its labels and its versions."""
     visit = visit_of(request)
     await visit.service.calibrations.delete(visit.tenant, name)
@@ -90,7 +91,7 @@ async def delete_calibration(request: ApiRequest, name: str) -> Reply:
 
 
 @post(f"{_ONE}/labels", operation=_ADD_LABELS)
-async def add_labels(request: ApiRequest, name: str) -> Reply:
+async def add_labels(request: ApiRequest, name: FromPath[str]) -> Reply:
     """Store labels.
 
     One evaluation request with its `label` on each line. Duplicates are counted, and conflicts and
@@ -105,7 +106,7 @@ async def add_labels(request: ApiRequest, name: str) -> Reply:
 
 
 @get(f"{_ONE}/labels", operation=_READ_LABELS)
-async def get_labels(request: ApiRequest, name: str) -> Stream:
+async def get_labels(request: ApiRequest, name: FromPath[str]) -> Stream:
     """Export the labels, in the order of their arrival and in a form that can be posted again."""
     visit = visit_of(request)
     lines = await visit.service.calibrations.labels(visit.tenant, name)
@@ -113,7 +114,7 @@ async def get_labels(request: ApiRequest, name: str) -> Stream:
 
 
 @delete(f"{_ONE}/labels", operation=_DELETE, status_code=200)
-async def delete_labels(request: ApiRequest, name: str) -> Reply:
+async def delete_labels(request: ApiRequest, name: FromPath[str]) -> Reply:
     """Erase every label, and stop a fit under way. Versions stay."""
     visit = visit_of(request)
     await visit.service.calibrations.delete_labels(visit.tenant, name)
@@ -121,7 +122,7 @@ async def delete_labels(request: ApiRequest, name: str) -> Reply:
 
 
 @delete(f"{_ONE}/labels/{{id:str}}", operation=_DELETE, status_code=200)
-async def delete_label(request: ApiRequest, name: str, id: str) -> Reply:
+async def delete_label(request: ApiRequest, name: FromPath[str], id: FromPath[str]) -> Reply:
     """Erase one label."""
     visit = visit_of(request)
     await visit.service.calibrations.delete_label(visit.tenant, name, id)
@@ -129,7 +130,7 @@ async def delete_label(request: ApiRequest, name: str, id: str) -> Reply:
 
 
 @post(f"{_ONE}/fit", operation=_FIT)
-async def fit_calibration(request: ApiRequest, name: str) -> Reply:
+async def fit_calibration(request: ApiRequest, name: FromPath[str]) -> Reply:
     """Judge the labelled items, fit, and activate a new version.
 
     Every judge of the panel is asked about every label, except where its ballot is cached.
@@ -140,35 +141,37 @@ async def fit_calibration(request: ApiRequest, name: str) -> Reply:
 
 
 @post(f"{_ONE}/fit/cancel", operation=_CHANGE)
-async def cancel_fit(request: ApiRequest, name: str) -> Reply:
+async def cancel_fit(request: ApiRequest, name: FromPath[str]) -> Reply:
     """Stop a fit. Its ballots stay cached for the next."""
     visit = visit_of(request)
     return json_reply(await visit.service.calibrations.cancel_fit(visit.tenant, name))
 
 
 @get(f"{_ONE}/versions", operation=_VERSIONS)
-async def list_versions(request: ApiRequest, name: str) -> Reply:
+async def list_versions(request: ApiRequest, name: FromPath[str]) -> Reply:
     """List a calibration's versions, newest first."""
     visit = visit_of(request)
     return json_reply(await visit.service.calibrations.versions(visit.tenant, name))
 
 
 @post(f"{_ONE}/versions", operation=_IMPORT)
-async def import_version(request: ApiRequest, name: str) -> Reply:
+async def import_version(request: ApiRequest, name: FromPath[str]) -> Reply:
     """Import an exported version, and activate it. This makes the calibration if need be."""
     visit, version = visit_of(request), await read_json(request, Calibration)
     return json_reply(await visit.service.calibrations.import_version(visit.tenant, name, version))
 
 
 @get(f"{_ONE}/versions/{{version:str}}", operation=_EXPORT)
-async def export_version(request: ApiRequest, name: str, version: str) -> Reply:
+async def export_version(request: ApiRequest, name: FromPath[str], version: FromPath[str]) -> Reply:
     """Export a version, as a file to import or mount. It holds no item and no label."""
     visit = visit_of(request)
     return json_reply(await visit.service.calibrations.export(visit.tenant, name, _number(version)))
 
 
 @post(f"{_ONE}/versions/{{version:str}}/activate", operation=_CHANGE)
-async def activate_version(request: ApiRequest, name: str, version: str) -> Reply:
+async def activate_version(
+    request: ApiRequest, name: FromPath[str], version: FromPath[str]
+) -> Reply:
     """Roll back, or forward, to a version."""
     visit = visit_of(request)
     state = await visit.service.calibrations.activate(visit.tenant, name, _number(version))
