@@ -228,3 +228,13 @@ def test_an_item_too_long_for_one_judge_goes_whole_to_another(service, vendor):
         errors |= {ballot.get("error") for ballot in reply["ballots"]}
     assert errors == {None, "too_long"}
     assert all("word " * 2000 in call.user for call in vendor.calls)
+
+
+def test_a_ranking_whose_pair_is_refused_says_so_although_others_are_slower(service, vendor):
+    def script(call):
+        return Reply(finish="refusal") if "merit 1" not in call.user else ballot("A", delay=0.2)
+
+    vendor.script = script
+    response = service.evaluate(asking("rank", 1, 2, 3, panel="one"))
+    assert (response.status_code, response.json()["code"]) == (422, "item_rejected")
+    assert {tuple(ballot["pair"]) for ballot in response.json()["ballots"]} == {(1, 2)}

@@ -39,7 +39,9 @@ class Variants:
         request = EvaluationRequest(**{name: getattr(row, name) for name in kept})
         case = open_case(request, panel)
         self.digest = case.item.digest
-        self.persona = request.persona if case.item.persona else None
+        # The trials of a persona include one without it, which such a rubric would refuse.
+        needs_persona = request.rubric and "persona" in panel.rubrics.find(request.rubric).needs
+        self.persona = request.persona if case.item.persona and not needs_persona else None
         self.original = Trial(
             line=line,
             part="original",

@@ -110,10 +110,9 @@ def _deliberate_in_parts(
             return so_far if isinstance(so_far, Ruling) else None
         return None
 
+    # A fault waits for its round: calls cut short would pass for timeouts, and hide its cause.
     outcome = _in_parts(case, ballots, hear)
-    if isinstance(outcome, NoQuorum) or (outcome and not wanted):
-        return outcome
-    return Ask(wanted)
+    return outcome if outcome and not wanted else Ask(wanted)
 
 
 def _conclude_in_parts(case: Case, ballots: Ballots) -> Ruling | NoQuorum:
@@ -139,12 +138,10 @@ def _in_parts(
     kind = Checklist if case.checklist else Ranking
     rulings: dict[Part, Ruling] = {}
     while wanted := (whole := kind(case, {p: r.evaluation for p, r in rulings.items()})).wanted():
-        for part in wanted:
-            if isinstance(outcome := hear(part, by_part[part]), NoQuorum):
+        for part, outcome in [(part, hear(part, by_part[part])) for part in wanted]:
+            if not isinstance(outcome, Ruling):
                 return outcome
-            rulings |= {part: outcome} if outcome else {}
-        if any(part not in rulings for part in wanted):
-            return None
+            rulings[part] = outcome
     return Ruling(
         evaluation=whole.evaluation(),
         short_handed=any(ruling.short_handed for ruling in rulings.values()),

@@ -122,7 +122,7 @@ def _read(request: EvaluationRequest, task: Task, rubrics: Library) -> Item:
         answers_first=request.answer_first,
         keeps_thinking=request.keep_thinking,
         is_blank=request.task in ("check", "score")
-        and is_blank_against(() if request.candidates[0].output is None else outputs[0], reference),
+        and is_blank_against(outputs[0], reference, is_null=request.candidates[0].output is None),
         warnings=tuple(warnings),
     )
     return _sealed(item, request.task)

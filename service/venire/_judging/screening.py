@@ -50,9 +50,9 @@ def pleas_in(outputs: Sequence[Passage]) -> Iterator[PanelWarning]:
             )
 
 
-def is_blank_against(output: Passage, reference: Passage) -> bool:
+def is_blank_against(output: Passage, reference: Passage, *, is_null: bool) -> bool:
     """Judges are known to accept a lone ":" as agreeing with any reference."""
-    if not reference or any(_has_content(turn.text) for turn in output):
+    if not reference or (not is_null and any(_has_content(turn.text) for turn in output)):
         return False
     return _bare(output) != _bare(reference)
 
