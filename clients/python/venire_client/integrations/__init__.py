@@ -1,0 +1,1 @@
+"""Adapters for other tools. Each module imports only its own tool."""
