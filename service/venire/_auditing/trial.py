@@ -35,5 +35,6 @@ class Trial(Struct, frozen=True, kw_only=True):
 
     def cost(self, panel: Panel) -> int:
         """In calls to vendors, at most."""
-        orders, first = len(task_of(self.request).orders), self.request.answer_first
-        return sum(orders * judge.samples + first for judge in panel.pool)
+        samples = {judge.name: judge.samples for judge in panel.pool}
+        own_answers = len(panel.pool) * self.request.answer_first
+        return sum(samples[call.judge] for call in self.calls(panel)) + own_answers

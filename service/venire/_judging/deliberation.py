@@ -1,39 +1,25 @@
 """The centre of Venire: from a case and the ballots so far, to more calls or to a result."""
 
-from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection
+from functools import partial
 
-from msgspec import Struct, structs
+from msgspec import structs
 
-from venire._contract.ballots import Ballot, FailureBallot, Order
+from venire._contract.ballots import Ballot, FailureBallot
 from venire._judging.calibrated.cascade import Stop
 from venire._judging.calibrated.proceeding import Proceeding
 from venire._judging.calibrated.ruling import rule_calibrated
 from venire._judging.calibrated.sitting import sitting_for
 from venire._judging.calibrated.terms import Terms
+from venire._judging.calls import Ask, Ballots, Call
 from venire._judging.case import Case
-from venire._judging.compound.checklist import Checklist
-from venire._judging.compound.ranking import Ranking
+from venire._judging.compound.rounds import conclude_in_parts, deliberate_in_parts
 from venire._judging.families import families_of
-from venire._judging.item import Part
 from venire._judging.panel import Judge
 from venire._judging.ruling import NoQuorum, Ruling, rule, rule_blank, rule_conflicted
 from venire._judging.seating import Seat, seat_of
 
-
-class Call(Struct, frozen=True):
-    judge: str
-    order: Order | None
-    part: Part | None = None
-
-
-Ballots = Mapping[Call, Ballot]
-
-
-class Ask(Struct, frozen=True):
-    """Every call whose ballot is still wanted, whether or not it has been made."""
-
-    calls: list[Call]
+__all__ = ["Ask", "Ballots", "Call", "conclude", "deliberate"]
 
 
 def deliberate(
@@ -45,7 +31,8 @@ def deliberate(
     under `max_error`, though: no label certifies a seating that speed chose.
     """
     if case.parts:
-        return _deliberate_in_parts(case, ballots, stragglers)
+        plain = partial(deliberate, stragglers=stragglers)
+        return deliberate_in_parts(case, ballots, stragglers, deliberate=plain, conclude=conclude)
     ranked = _ranked(case, ballots)
     if case.is_settled_unheard or _is_barred(case, ranked):
         return conclude(case, ballots)
@@ -73,7 +60,7 @@ def deliberate(
 def conclude(case: Case, ballots: Ballots) -> Ruling | NoQuorum:
     """Decide on the ballots that are in. A judge counts only with every order answered."""
     if case.parts:
-        return _conclude_in_parts(case, ballots)
+        return conclude_in_parts(case, ballots, deliberate=deliberate, conclude=conclude)
     ranked = _ranked(case, ballots)
     listed = _in_rank_order(case, ballots)
     if case.is_settled_unheard:
@@ -91,67 +78,6 @@ def conclude(case: Case, ballots: Ballots) -> Ruling | NoQuorum:
         return rule_calibrated(proceeding, None, ranked=ranked, ballots=listed)
     return rule(
         case, ranked=ranked, seated=seated, intended=case.fill_seats(ranked), ballots=listed
-    )
-
-
-def _deliberate_in_parts(
-    case: Case, ballots: Ballots, stragglers: Collection[str]
-) -> Ask | Ruling | NoQuorum:
-    wanted: list[Call] = []
-
-    def hear(part: Part, own: Ballots) -> Ruling | NoQuorum | None:
-        step = deliberate(case.parts[part], own, stragglers=stragglers)
-        if not isinstance(step, Ask):
-            return step
-        wanted.extend(Call(call.judge, call.order, part) for call in step.calls)
-        # The next round goes ahead on a quorum, or one hung judge would stall every round.
-        if all(call.judge in stragglers for call in step.calls):
-            so_far = conclude(case.parts[part], own)
-            return so_far if isinstance(so_far, Ruling) else None
-        return None
-
-    # A fault waits for its round: calls cut short would pass for timeouts, and hide its cause.
-    outcome = _in_parts(case, ballots, hear)
-    return outcome if outcome and not wanted else Ask(wanted)
-
-
-def _conclude_in_parts(case: Case, ballots: Ballots) -> Ruling | NoQuorum:
-    def hear(part: Part, own: Ballots) -> Ruling | NoQuorum:
-        # A part whose turn never came was cut off by the clock, not rejected by its judges.
-        if not own and isinstance(step := deliberate(case.parts[part], own), Ask):
-            models = {judge.name: judge.model for judge in case.panel.pool}
-            own = {call: _never_asked(call, models[call.judge]) for call in step.calls}
-        return conclude(case.parts[part], own)
-
-    outcome = _in_parts(case, ballots, hear)
-    assert outcome, "every part is concluded"
-    return outcome
-
-
-def _in_parts(
-    case: Case, ballots: Ballots, hear: Callable[[Part, Ballots], Ruling | NoQuorum | None]
-) -> Ruling | NoQuorum | None:
-    """Hear the parts round by round. Return None while a round is still out."""
-    by_part: dict[Part | None, dict[Call, Ballot]] = defaultdict(dict)
-    for call, ballot in ballots.items():
-        by_part[call.part][Call(call.judge, call.order)] = ballot
-    kind = Checklist if case.checklist else Ranking
-    rulings: dict[Part, Ruling] = {}
-    while wanted := (whole := kind(case, {p: r.evaluation for p, r in rulings.items()})).wanted():
-        for part, outcome in [(part, hear(part, by_part[part])) for part in wanted]:
-            if not isinstance(outcome, Ruling):
-                return outcome
-            rulings[part] = outcome
-    return Ruling(
-        evaluation=whole.evaluation(),
-        short_handed=any(ruling.short_handed for ruling in rulings.values()),
-        has_stand_ins=any(ruling.has_stand_ins for ruling in rulings.values()),
-    )
-
-
-def _never_asked(call: Call, model: str) -> FailureBallot:
-    return FailureBallot(
-        judge=call.judge, model=model, order=call.order, error="timeout", detail="not asked in time"
     )
 
 

@@ -13,7 +13,6 @@ from venire._judging.passages import Passage
 from venire._judging.prompts import (
     brief_prompt_for,
     choice_prompt_for,
-    criteria_of,
     own_answer_prompt_for,
     prompt_for,
 )
@@ -24,6 +23,7 @@ from venire._judging.reading import (
     read_own_answer,
     read_specialist,
 )
+from venire._judging.sections import criteria_of
 from venire._judging.specialist import PLACEHOLDER, Specialist, filled
 from venire._judging.tasks import name_of
 from venire._judging.tasks.classify import MAX_BRIEF_LABELS, Classify
