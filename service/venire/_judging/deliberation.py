@@ -93,7 +93,10 @@ def _ranked(case: Case, ballots: Ballots) -> list[Seat]:
 
 def _seat_as_served(case: Case, judge: Judge, served_models: list[str]) -> Seat:
     """A deployment's name hides its family, and a proxy may fall back on another model."""
-    families = frozenset[str]().union(*(families_of(m) for m in served_models if m != judge.model))
+    families: frozenset[str] = frozenset()
+    for model in served_models:
+        if model != judge.model:
+            families |= families_of(model)
     if families <= judge.families:
         return seat_of(judge, case.author_kin)
     seat = seat_of(structs.replace(judge, families=families | judge.kin), case.author_kin)
@@ -145,7 +148,11 @@ def _missing(case: Case, seated: list[Seat], ballots: Ballots) -> list[Call]:
 
 
 def _is_heard(case: Case, judge: Judge, ballots: Ballots) -> bool:
-    return not any(isinstance(ballots.get(c), FailureBallot | None) for c in _calls(case, judge))
+    for order in case.item.task.orders:
+        ballot = ballots.get(Call(judge.name, order))
+        if ballot is None or isinstance(ballot, FailureBallot):
+            return False
+    return True
 
 
 def _in_rank_order(case: Case, ballots: Ballots) -> list[Ballot]:

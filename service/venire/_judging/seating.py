@@ -19,6 +19,8 @@ def rank(pool: Iterable[Judge], key: bytes) -> tuple[Judge, ...]:
 
 
 def seat_of(judge: Judge, author_kin: Sequence[frozenset[str]]) -> Seat:
+    if not any(author_kin):
+        return Seat(judge, frozenset())
     return Seat(judge, frozenset(i for i, kin in enumerate(author_kin) if kin and kin & judge.kin))
 
 
