@@ -3,6 +3,7 @@ import codecs
 import json
 import socket
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -286,6 +287,18 @@ def test_a_bad_key_fails_rows_by_name_and_a_retry_judges_only_those(service, ven
     assert state["usage"] == report["usage"]
     assert state["usage"]["calls"] == len(vendor.calls) == 3
     assert batch.results()[0] == first
+
+
+def test_a_retry_after_a_mended_key_is_not_failed_by_the_open_breaker(service, vendor):
+    vendor.script = lambda call: Reply(status=401)
+    batch = Batch(service, [check() for _ in range(30)])
+    assert batch.done()["counts"] == counts(30, failed=30)
+    assert service.metric("venire_judge_breaker_open") == 1
+
+    vendor.script = lambda call: fair(call, delay=0.2)
+    time.sleep(0.6)  # for half a second, the last failure stands
+    batch.post("/retry")
+    assert batch.done()["counts"] == counts(30, decided=30)
 
 
 def test_a_spend_cap_makes_a_batch_wait(service, vendor):

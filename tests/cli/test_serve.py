@@ -82,6 +82,14 @@ def test_with_no_redis_at_all_it_judges_and_says_so_once(tmp_path, vendor):
         assert len(service.logs("redis_down")) == 1
 
 
+def test_limits_for_a_misspelt_tenant_are_pointed_out(tmp_path, vendor):
+    config = judges(vendor) | {"tenants": {"acme": {}, "acmee": {"daily_spend_usd": 0}, "*": {}}}
+    with Service(tmp_path, config, env={"VENIRE_API_KEYS": "acme:key"}) as service:
+        [warning] = service.logs("tenant_unused")
+
+    assert "[tenants.acmee]" in warning["detail"]
+
+
 def test_the_log_is_readable_on_a_terminal(tmp_path, vendor):
     variables = environment(tmp_path, OPENAI_API_KEY="key", OPENAI_BASE_URL=vendor.base_url())
     screen, terminal = pty.openpty()

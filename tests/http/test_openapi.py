@@ -20,6 +20,11 @@ JSON = "application/json"
 schema = schemathesis.openapi.from_dict(DOCUMENT)
 
 
+@schemathesis.serializer("application/x-ndjson")
+def as_lines(_, value):
+    return value if isinstance(value, bytes) else str(value).encode(errors="replace")
+
+
 def test_the_file_is_current(service):
     assert PATH.read_text() == openapi_yaml(), "run `make openapi`"
     assert service.client.get("/openapi.json").json() == DOCUMENT

@@ -32,12 +32,24 @@ def serve(config: Path | None, host: str, port: int, trust_gateway: bool, no_wor
     """Run the service. Starting makes no paid call."""
     configure_logs()
     settings = load_settings(config, os.environ)
-    if settings.config.server.tenant_header and not trust_gateway:
-        detail = "server.tenant_header has no effect without --trust-gateway."
-        structlog.get_logger().warning("tenant_header_ignored", detail=detail)
+    _warn_of_idle_settings(settings, trust_gateway=trust_gateway)
     is_guarded = trust_gateway or bool(settings.tenant_of_key)
     with bind(host, port, loopback_only=not is_guarded) as listener:
         uvloop.run(_serve(settings, listener, trust_gateway=trust_gateway, works=not no_worker))
+
+
+def _warn_of_idle_settings(settings: Settings, *, trust_gateway: bool) -> None:
+    """Not errors: one file may serve several set-ups, and a key may be revoked for a while."""
+    log = structlog.get_logger()
+    if settings.config.server.tenant_header:
+        if trust_gateway:
+            return
+        detail = "server.tenant_header has no effect without --trust-gateway."
+        log.warning("tenant_header_ignored", detail=detail)
+    callers = {"*", *(settings.tenant_of_key.values() or ["default"])}
+    for name in sorted(settings.config.tenants.keys() - callers):
+        detail = f"No key is this tenant's, so [tenants.{name}] limits nobody. Is it misspelt?"
+        log.warning("tenant_unused", detail=detail)
 
 
 async def _serve(

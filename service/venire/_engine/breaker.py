@@ -8,6 +8,7 @@ from venire._judging.no_quorum import NEEDS_OPERATOR
 _FAULTS_TO_OPEN = 5
 _FIRST_WAIT_SECONDS = 2.0
 _MAX_WAIT_SECONDS = 16.0
+_FRESH_SECONDS = 0.5
 
 
 def evidence_of(error: JudgeError) -> Literal["up", "down", "none"]:
@@ -25,7 +26,7 @@ class Breaker:
         self.last_fault: JudgeError | None = None
         self._faults_in_a_row = 0
         self._wait_seconds = _FIRST_WAIT_SECONDS
-        self._next_probe_at = 0.0
+        self._next_probe_at = self._faulted_at = 0.0
         self._prober: object = None
 
     @property
@@ -51,6 +52,17 @@ class Breaker:
         self._next_probe_at = now + self._wait_seconds
         return True
 
+    def awaits_probe(self, hearing: object, *, now: float) -> bool:
+        """For work that a bad key fails for good, and so must not hear of one that is mended.
+
+        Where the news is old, this brings the next probe forward.
+        """
+        if not (self.is_open and self.last_fault and self.last_fault.kind in NEEDS_OPERATOR):
+            return False
+        if self._prober is None and now - self._faulted_at > _FRESH_SECONDS:
+            self._next_probe_at = now
+        return self._prober not in (None, hearing) and now < self._next_probe_at
+
     def record_answer(self) -> None:
         self._faults_in_a_row = 0
         self._prober = self.last_fault = None
@@ -59,7 +71,7 @@ class Breaker:
         self._prober = None
 
     def record_fault(self, fault: JudgeError, *, now: float) -> None:
-        self.last_fault = fault
+        self.last_fault, self._faulted_at = fault, now
         self._prober = None
         self._faults_in_a_row += 1
         if self._faults_in_a_row == _FAULTS_TO_OPEN:

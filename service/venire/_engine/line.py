@@ -23,6 +23,7 @@ from venire._judging.reply_text import UnreadableError
 from venire._store import Store
 from venire._telemetry.judge_watch import JudgeWatch
 
+_PROBE_POLL_SECONDS = 0.05
 _ONE_CALL = Usage(calls=1)
 _COOLDOWN_WITHOUT_HINT_SECONDS = 0.5
 NO_ANSWER = JudgeError("timeout", "no answer in time", retry="later")
@@ -65,6 +66,10 @@ class Line:
 
     async def ask(self, errand: Errand) -> tuple[Completion, Reading]:
         """Get a readable answer, with retries, or raise `JudgeError`."""
+        while errand.tab.background:
+            if not self._breaker.awaits_probe(errand.tab, now=time.monotonic()):
+                break
+            await asyncio.sleep(_PROBE_POLL_SECONDS)
         self._refuse_if_open(errand)
         self._retries.deposit()
         tries: dict[str, int] = {}
