@@ -125,7 +125,7 @@ class CalibrationSummary(Reply, frozen=True, kw_only=True):
     scope: dict[str, Any]
     mounted: bool = False
     stale: str | None = None
-    drift: Drift = field(default_factory=Drift)
+    drift: Drift
     fit: FitProgress | None = None
     error: Problem | None = None
     warnings: list[Note] = field(default_factory=list)

@@ -324,6 +324,78 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/calibrations/{name}/review": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the items that wait for a person's label, without what the panel said */
+        get: operations["list_review"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/calibrations/{name}/review/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Label a waiting item, and see what the panel said
+         * @description The first answer stands. It is safe to repeat.
+         */
+        post: operations["answer_review"];
+        /** Erase a waiting item, without a label */
+        delete: operations["discard_review"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/calibrations/{name}/review/{id}/skip": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Send a waiting item to the back of the queue */
+        post: operations["skip_review"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/calibrations/{name}/fine-tuning": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Export the labels as chat examples for training a judge, in both orders for a pair */
+        get: operations["export_fine_tuning"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/audits": {
         parameters: {
             query?: never;
@@ -607,6 +679,18 @@ export interface components {
             agreement: number;
             /** @description Cohen's, with quadratic weights. Null if all their votes are the same. */
             kappa: number | null;
+        };
+        /** Alarm */
+        Alarm: {
+            /** @enum {unknown} */
+            kind: "abstentions" | "canary" | "judge_error" | "kendall_tau" | "panel_error" | "served_model" | "votes";
+            /** @description Null where it concerns the panel. */
+            judge: string | null;
+            /** @description What was seen, for a person to read. */
+            detail: string;
+            /** @description Whether it withdraws the guarantee. */
+            withdraws: boolean;
+            raised_at: string;
         };
         /**
          * Audit
@@ -1229,13 +1313,8 @@ export interface components {
              * @default null
              */
             stale?: string | null;
-            /**
-             * @default {
-             *       "kendall_tau": null,
-             *       "alert": false
-             *     }
-             */
-            drift?: components["schemas"]["Drift"];
+            /** @description Of `version`. A list leaves out its `history`. */
+            drift: components["schemas"]["Drift"];
             /**
              * @description The latest.
              * @default null
@@ -1276,13 +1355,8 @@ export interface components {
              * @default null
              */
             stale?: string | null;
-            /**
-             * @default {
-             *       "kendall_tau": null,
-             *       "alert": false
-             *     }
-             */
-            drift?: components["schemas"]["Drift"];
+            /** @description Of `version`. A list leaves out its `history`. */
+            drift: components["schemas"]["Drift"];
             /**
              * @description The latest.
              * @default null
@@ -1301,6 +1375,19 @@ export interface components {
             /** @enum {unknown} */
             code: "incomplete_fit" | "labels_may_be_evicted" | "labels_may_be_lost";
             detail: string;
+        };
+        /**
+         * CanaryRound
+         * @description The latest uncached judging of the canary set, beside the first.
+         */
+        CanaryRound: {
+            at: string;
+            /** @description The labels on which the panel leaned both times. */
+            n: number;
+            /** @description Right at first, and now wrong. */
+            worse: number;
+            /** @description Wrong at first, and now right. */
+            better: number;
         };
         /**
          * Candidate
@@ -1521,10 +1608,78 @@ export interface components {
         };
         /** Drift */
         Drift: {
-            /** @default null */
+            /**
+             * @description τ-b of score and label over the window. Null until it can be measured.
+             * @default null
+             */
             kendall_tau?: number | null;
-            /** @default false */
+            /**
+             * @description Whether any alarm stands.
+             * @default false
+             */
             alert?: boolean;
+            /**
+             * @description Whether `max_error` gets `not_certified` until a new fit.
+             * @default false
+             */
+            withdrawn?: boolean;
+            /**
+             * @description Oldest first.
+             * @default []
+             */
+            alarms?: components["schemas"]["Alarm"][];
+            /** @default null */
+            fitted_kendall_tau?: number | null;
+            /**
+             * @description A fall to below this alarms.
+             * @default 0.4
+             */
+            min_kendall_tau?: number;
+            /**
+             * @description The random labels judged since the fit.
+             * @default 0
+             */
+            labels?: number;
+            /**
+             * @description How many of the latest the figures cover.
+             * @default 0
+             */
+            window?: number;
+            /**
+             * @description Null before the first fit.
+             * @default null
+             */
+            panel?: components["schemas"]["ErrorTrend"] | null;
+            /** @default {} */
+            judges?: {
+                [key: string]: components["schemas"]["ErrorTrend"];
+            };
+            /**
+             * @description At most 100 points since the fit, oldest first.
+             * @default []
+             */
+            history?: components["schemas"]["DriftPoint"][];
+            /** @default null */
+            canary?: components["schemas"]["CanaryRound"] | null;
+            /** @default null */
+            refit?: components["schemas"]["Refit"] | null;
+        };
+        /**
+         * DriftPoint
+         * @description How things stood after so many labels.
+         */
+        DriftPoint: {
+            labels: number;
+            at: string;
+            kendall_tau: number | null;
+            /** @description The panel's, over the window. */
+            error: number | null;
+            /** @description The CUSUM: 0 is calm, and 1 is an alarm. */
+            level: number;
+            /** @description Each judge's level. */
+            judges: {
+                [key: string]: number;
+            };
         };
         /**
          * Duplicates
@@ -1537,6 +1692,20 @@ export interface components {
             sets: number;
             /** @description The first 20 lines of the first 20 sets. */
             lines: number[][];
+        };
+        /**
+         * ErrorTrend
+         * @description How often the panel, or one judge, goes against the labels that came after the fit.
+         */
+        ErrorTrend: {
+            /** @description The CUSUM: 0 is calm, and 1 is an alarm. */
+            level: number;
+            /** @description Over the window. */
+            error: number | null;
+            /** @description Over the fit's held-out labels. */
+            fitted_error: number | null;
+            /** @description The labels in the window on which it voted. */
+            n: number;
         };
         /** Estimate */
         Estimate: {
@@ -2451,6 +2620,14 @@ export interface components {
              */
             confidence?: number;
         };
+        /**
+         * Refit
+         * @description The latest automatic refit that did not replace this version.
+         */
+        Refit: {
+            at: string;
+            detail: string;
+        };
         /** RefusedLabel */
         RefusedLabel: {
             line: number;
@@ -2488,6 +2665,52 @@ export interface components {
             usage: components["schemas"]["Usage"];
             /** @description On the whole batch; a rate has its own. */
             notes: components["schemas"]["Note"][];
+        };
+        /** ReviewAnswer */
+        ReviewAnswer: {
+            /** @description In the verdict's form. */
+            label: string | number;
+            /** @default null */
+            group?: string | null;
+        };
+        /**
+         * ReviewItem
+         * @description Nothing here tells what the panel said, why the item was kept, or who wrote it.
+         */
+        ReviewItem: {
+            id: string;
+            /** @description With the calibration's scope filled in; without authors or `metadata`. */
+            request: components["schemas"]["EvaluationRequest"];
+            /** @description The labels to choose from. Null for `score`: give a number on `scale`. */
+            choices: string[] | null;
+            queued_at: string;
+        };
+        /** ReviewQueue */
+        ReviewQueue: {
+            /** @description Whether the operator has switched review on. */
+            enabled: boolean;
+            /** @description All that wait, not only those in `items`. */
+            waiting: number;
+            /** @description False while so much of the random sample has been skipped or discarded that answers are marked `targeted`. */
+            representative: boolean;
+            /** @description In the order in which to answer them. */
+            items: components["schemas"]["ReviewItem"][];
+        };
+        /**
+         * Reviewed
+         * @description The label that an answer became, and what the panel had said.
+         */
+        Reviewed: {
+            id: string;
+            label: string | number;
+            /**
+             * @description Only `random` labels certify.
+             * @enum {unknown}
+             */
+            sampling: "random" | "targeted";
+            /** @description Whether the verdict, or else the leaning, was right. Null with neither. */
+            agrees: boolean | null;
+            evaluation: components["schemas"]["Evaluation"];
         };
         /** Rubric */
         Rubric: {
@@ -2652,6 +2875,20 @@ export interface components {
             losses: number;
             /** @description Abstained, failed or pending. */
             undecided: number;
+        };
+        /**
+         * TrainingExample
+         * @description A judge's prompt, and the label as its reply.
+         */
+        TrainingExample: {
+            messages: components["schemas"]["TrainingMessage"][];
+        };
+        /** TrainingMessage */
+        TrainingMessage: {
+            /** @enum {unknown} */
+            role: "assistant" | "system" | "user";
+            /** @description With images, `text` and `image_url` parts, as OpenAI takes them. */
+            content: string | Record<string, unknown>[];
         };
         /**
          * Usage
@@ -4877,6 +5114,472 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["CalibrationState"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `calibration_mounted`, `unknown_format` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `invalid_request` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `rate_limited` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `overloaded`, `store_unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_review: {
+        parameters: {
+            query?: {
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReviewQueue"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `calibration_mounted`, `unknown_format` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `invalid_request`, `limit_exceeded` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `rate_limited` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `overloaded`, `store_unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    answer_review: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReviewAnswer"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Reviewed"];
+                };
+            };
+            /** @description `malformed_json` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `request_timeout` */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `already_answered`, `calibration_mounted`, `unknown_format` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `body_too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_encoding` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `invalid_request`, `limit_exceeded`, `unknown_panel` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `rate_limited` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `overloaded`, `store_unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    discard_review: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `already_answered`, `calibration_mounted`, `unknown_format` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `invalid_request` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `rate_limited` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `overloaded`, `store_unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    skip_review: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `already_answered`, `calibration_mounted`, `unknown_format` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `invalid_request` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `rate_limited` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `overloaded`, `store_unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_fine_tuning: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/x-ndjson": string;
                 };
             };
             /** @description `unauthorized` */
