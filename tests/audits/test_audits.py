@@ -93,6 +93,13 @@ def test_repeats_are_asked_anew_but_waiting_for_one_judge_does_not_pay_the_rest(
     assert audit["judges"]["gpt"]["failure_rate"]["value"] == 0
 
 
+def test_an_audit_in_which_nobody_answers_is_an_error_not_a_clean_report(service, vendor):
+    vendor.script = lambda call: Reply(finish="refusal")
+    audit = finished(service, send(service, pairs(2), call_budget=12))
+
+    assert "No judge answered" in audit["error"]["detail"]
+
+
 def test_a_malformed_row_is_named_and_the_rest_go_on(service):
     estimate = send(service, [*pairs(1), {"task": "compare"}], dry_run=True).json()
 

@@ -16,6 +16,8 @@ from venire._errors import ProblemError
 from venire._jobs import FAILED, Archive, Job, Outcome, Row
 from venire._judging.panel import Panel
 
+_NOBODY = ProblemError("judges_misconfigured", "No judge answered. `venire doctor` says why.")
+
 
 class AuditTrials:
     def __init__(self, evaluator: Evaluator, tenants: Tenants, archive: Archive) -> None:
@@ -68,6 +70,10 @@ class AuditTrials:
             from venire._auditing.report import report  # loads NumPy and SciPy
 
             heard = ((each.trial, each.ballots) for each in map(Heard.unpack, stored))
-            return msgspec.json.encode(report(heard, panel))
+            found = report(heard, panel)
+            if all(card.failure_rate.value in (1, None) for card in found.judges.values()):
+                # With no findings and no error, this would read as a clean bill of health.
+                return msgspec.json.encode(structs.asdict(found) | {"error": _NOBODY.problem})
+            return msgspec.json.encode(found)
 
         return await asyncio.to_thread(write)

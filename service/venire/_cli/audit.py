@@ -86,8 +86,6 @@ def audit(
             sys.stdout.buffer.write(json_line(done or estimate))
         elif done:
             print_audit(done, console_on(sys.stdout))
-        if done and all(card.failure_rate.value == 1 for card in done.judges.values()):
-            raise CannotRunError("No judge answered. `venire doctor` says why.")
 
 
 audit.params[0].required = False  # FILE
@@ -130,7 +128,7 @@ def _follow(remote: Remote, state: Audit, display: Display) -> Audit:
         display.status(told, done=heard, total=state.trials)
         time.sleep(_POLL_SECONDS)
         state = remote.call("GET", f"/v1/audits/{state.id}", Audit)
-    if not state.judges:
+    if state.error or not state.judges:
         raise CannotRunError(state.error.detail if state.error else "The audit was cancelled.")
     return state
 

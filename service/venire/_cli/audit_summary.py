@@ -37,6 +37,9 @@ def print_audit(audit: Audit, console: Console) -> None:
     say(console, f"Audit {audit.id}: {spending(audit.usage)}.", style="dim")
     for finding in audit.findings:
         say(console, f"{finding.judge or 'The panel'}: {finding.detail}", style="bold yellow")
+    for name, card in audit.judges.items():
+        if card.failure_rate.value == 1:
+            say(console, f"{name} never answered, so nothing is known of it.", style="bold red")
     if not audit.findings:
         say(console, "No bias was shown. The intervals say how much could have been missed.")
 

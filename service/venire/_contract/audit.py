@@ -233,7 +233,7 @@ class Audit(AuditState, frozen=True, kw_only=True):
     disputes: Annotated[list[Dispute], Meta(description="The 200 most confident.")] = []
     dispute_count: int = 0
     model_labelled: Annotated[bool, Meta(description="Whether a model wrote the labels.")] = False
-    error: Annotated[Problem | None, Meta(description="Why a finished audit has no report.")] = None
+    error: Annotated[Problem | None, Meta(description="Why a finished audit shows nothing.")] = None
 
 
 class AuditList(Struct, frozen=True):
