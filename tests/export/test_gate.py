@@ -1,4 +1,5 @@
 import pytest
+from msgspec import structs
 
 from tests.export.judged import findings_of, judged
 from venire._export.figures import figure
@@ -41,3 +42,10 @@ def test_mixed_tasks_leave_the_gate_undecided():
 def test_rounding_never_hides_a_miss():
     assert "96.301%. The mark is 96.302%" in apply_gate(report_on(**{"pass": 100}), 0.96302).detail
     assert figure("pass_rate", 0.99999) == "99.999%"
+
+
+@pytest.mark.parametrize(("scale", "mark"), [((0, 100), 0.9), ((1, 5), 0.9), ((0, 1), 90)])
+def test_a_mark_that_does_not_suit_the_scale_settles_nothing(scale, mark):
+    report = report_on(**{"pass": 100})
+    report = structs.replace(report, rate=structs.replace(report.rate, scale=scale))
+    assert apply_gate(report, mark).state == "undecided"

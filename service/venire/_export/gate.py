@@ -7,6 +7,8 @@ from msgspec import Struct
 from venire._contract.report import Rate, Report
 from venire._export.figures import RATE_NAMES, apart
 
+_WIDE_SCALE = 5  # on such a scale, a mark up to 1 was meant as a rate and would pass anything
+
 
 class GateOutcome(Struct, frozen=True):
     state: Literal["passed", "failed", "undecided"]
@@ -22,6 +24,11 @@ def apply_gate(report: Report, mark: float) -> GateOutcome:
     if rate is None:
         cause = "mix tasks or scales" if report.rates else "are all malformed"
         return GateOutcome("undecided", mark, f"There is no single rate: the rows {cause}.")
+    # Where a calibration supplied the scale, nothing could check the mark before now.
+    low_end, high_end = rate.scale
+    if not low_end <= mark <= high_end or (0 < mark <= 1 and high_end >= _WIDE_SCALE):
+        detail = f"The mark of {mark:g} does not suit a scale from {low_end:g} to {high_end:g}."
+        return GateOutcome("undecided", mark, detail)
     if not rate.counts.decided + rate.counts.abstained:
         return GateOutcome("undecided", mark, "No row could be judged.")
     worst, best = rate.gate.worst[0], rate.gate.best[0]

@@ -13,7 +13,7 @@ from venire._reports.rows import Measure, measure_of
 
 MOST_NAMES = 1000
 _MOST_WARNINGS = 20
-_LEFT_TO_CALIBRATION = Measure("score", -inf, inf)  # only the service knows its task and scale
+_LEFT_TO_CALIBRATION = Measure("check", -inf, inf)  # only the service knows its task and scale
 
 
 class FileRow(Struct, frozen=True, array_like=True):
