@@ -5,6 +5,10 @@ from tests.support.service import JUDGES, Service, judges
 from tests.tasks.scripts import wise
 
 HOUSE_RUBRIC = {"criteria": "It rhymes.", "levels": ["No rhyme.", "Some rhyme.", "All rhyme."]}
+SPECIALIST = {
+    "reply": "prometheus-2",
+    "templates": {"compare": "{input} {criteria} A: {response_a} B: {response_b}"},
+}
 
 
 @pytest.fixture(scope="session")
@@ -23,7 +27,13 @@ def vendor(tasks_vendor):
 @pytest.fixture(scope="session")
 def tasks_service(tasks_vendor, tmp_path_factory):
     config = judges(tasks_vendor, JUDGES)
-    panels = {
+    tables = config["judges"]
+    tables["odds"] = tables["llama"] | {"token_probabilities": True}
+    tables["thrice"] = tables["llama"] | {"samples": 3}
+    tables["tuned"] = tables["llama"] | {"specialist": SPECIALIST}
+    tables["decisions"] = tables["gpt"] | {"provider": "openai-decisions"}
+    panels = {name: {"judges": [name]} for name in ("odds", "thrice", "tuned", "decisions")} | {
+        "mixed": {"judges": ["tuned", "gpt"], "quorum": 1},
         "default": {"judges": ["gpt", "claude", "gemini"]},
         "five": {"judges": list(JUDGES)},
         "one": {"judges": ["gpt"]},

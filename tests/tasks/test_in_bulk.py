@@ -38,6 +38,13 @@ def test_an_audit_refuses_what_it_cannot_probe(service):
         assert "An audit takes" in response.json()["detail"]
 
 
+def test_an_audit_counts_the_calls_of_samples_and_of_answering_first(service):
+    row = asking("check", 1, panel="thrice", answer_first=True, rubric="rhyme")
+    path = "/v1/audits?dry_run=true&call_budget=5"
+    estimate = service.client.post(path, content=lines([row]), headers=NDJSON).json()
+    assert estimate["plan"]["calls"] == estimate["usage"]["calls"] == 4
+
+
 def test_classify_is_calibrated_and_served_with_a_guarantee(service, tmp_path):
     path = "/v1/calibrations/topics"
     scope = {"task": "classify", "labels": LABELS, "panel": "one", "rubric": "rhyme"}
@@ -56,6 +63,7 @@ def test_classify_is_calibrated_and_served_with_a_guarantee(service, tmp_path):
 
     (tmp_path / "a.csv").write_text("output,label\nbilling,billing\n")
     flags = ("--calibration", "topics", "--max-error", "20%", "--format", "jsonl")
+    flags += ("--rubric", "rhyme")
     run = run_venire(tmp_path, "judge", tmp_path / "a.csv", "--url", service.url, *flags)
     assert json.loads(run.stdout)["evaluation"]["guarantee"]["calibration"] == "topics", run.stderr
     assert "1 of 1 verdicts on labelled rows" in run.stderr
@@ -69,9 +77,13 @@ def test_venire_judge_takes_every_kind_of_row_from_a_table(service, tmp_path):
         ",merit 1,merit 3,merit 2,,,,,1>2>0\n"
         'x,,,,,,,"[{""name"": ""n"", ""criteria"": ""UNMET""}]",\n'
     )
-    flags = ("--criteria", "Be fair.", "--format", "jsonl")
+    flags = ("--criteria", "Be fair.", "--format", "jsonl", "--html", tmp_path / "r.html")
+    flags += ("--output", tmp_path / "r.csv", "--junit", tmp_path / "r.xml")
     run = run_venire(tmp_path, "judge", tmp_path / "a.csv", "--url", service.url, *flags)
     assert run.returncode == 0, run.stderr
     replies = [json.loads(line)["evaluation"] for line in run.stdout.splitlines()]
     assert [reply["verdict"] for reply in replies] == [4, "NA", [1, 2, 0], "fail"]
     assert replies[0]["passed"] is True
+    assert "First place" in (tmp_path / "r.html").read_text()
+    assert "places: [[1],[2],[0]]" in (tmp_path / "r.csv").read_text()
+    assert 'failures="1"' in (tmp_path / "r.xml").read_text()

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from venire._contract.request import ScaleEnd
 from venire._contract.rubric import RubricText
 
 Count = Annotated[int, Meta(ge=1)]
@@ -53,6 +54,17 @@ class ProfileConfig(_Table, frozen=True, kw_only=True):
     context_tokens: Count | None = None
 
 
+class SpecialistConfig(_Table, frozen=True, kw_only=True):
+    """How a fine-tuned judge is asked, and how it answers."""
+
+    templates: Annotated[dict[Literal["check", "score", "compare"], Text], Meta(min_length=1)]
+    reply: Text
+    system: str = ""
+    scale: tuple[ScaleEnd, ScaleEnd] = (1.0, 5.0)
+    words: dict[Text, Text] = {}
+    confidence: Annotated[float, Meta(ge=0.5, le=1)] = 0.75
+
+
 class JudgeConfig(_Table, frozen=True, kw_only=True):
     provider: Text
     model: Text
@@ -67,6 +79,8 @@ class JudgeConfig(_Table, frozen=True, kw_only=True):
     reasoning_effort: Effort | None = None
     token_probabilities: bool = False
     familiarity_from: Text | None = None
+    samples: Annotated[int, Meta(ge=1, le=16)] = 1
+    specialist: SpecialistConfig | None = None
     sees_images: bool | None = None
     prompt_caching: bool = True
     max_output_tokens: Count | None = None

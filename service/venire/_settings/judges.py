@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+from msgspec import structs
 
 from venire._config.schema import JudgeConfig, Price, ProfileConfig
 from venire._errors import ConfigError
@@ -10,6 +12,7 @@ from venire._exchange import Abilities
 from venire._judging.families import families_of
 from venire._judging.panel import Judge
 from venire._local import DEFAULT_JUDGES, LOCAL_ABILITIES, check_config, missing_packages
+from venire._settings.specialists import specialist_of
 from venire._vendors import Endpoint, check_profiles, judges_from_environment, resolve_endpoint
 
 _FREE = Price(input=0, output=0)
@@ -72,15 +75,44 @@ def _set_up(
         check_config(config)
         if missing_packages():
             raise ConfigError("provider", "needs packages that are missing", mend=_INSTALL_LOCAL)
+    endpoint = None if is_local else _endpoint(config, environ, profiles)
+    abilities = endpoint.abilities if endpoint else LOCAL_ABILITIES
+    _check_manner(config, abilities)
     judge = Judge(
         name=name,
         model=config.model,
         families=_families(config),
         self_bias=config.self_bias,
         local=is_local,
+        sees=abilities.sees_images,
+        only_chooses=not abilities.takes_free_text,
+        weighs_tokens=config.token_probabilities and abilities.token_probabilities,
+        specialist=specialist_of(config.specialist) if config.specialist else None,
+        samples=config.samples,
     )
-    endpoint = None if is_local else resolve_endpoint(config, environ, profiles)
     return JudgeSetup(judge, config, endpoint)
+
+
+def _endpoint(
+    config: JudgeConfig, environ: Mapping[str, str], profiles: Collection[ProfileConfig]
+) -> Endpoint:
+    endpoint = resolve_endpoint(config, environ, profiles)
+    if config.samples == 1:
+        return endpoint
+    # At a temperature of 0, samples would agree and say nothing of the judge's doubt.
+    return replace(endpoint, parameters=structs.replace(endpoint.parameters, temperature=None))
+
+
+def _check_manner(config: JudgeConfig, abilities: Abilities) -> None:
+    if config.samples > 1 and (config.provider == "local" or not abilities.takes_free_text):
+        fault = "is of no use: this judge gives the same odds every time"
+        raise ConfigError("samples", fault, mend="Remove it.")
+    if config.specialist and not abilities.takes_free_text:
+        fault = "needs a judge that writes its reply"
+        raise ConfigError("specialist", fault, mend="Use another provider.")
+    if config.specialist and config.token_probabilities:
+        fault = "is not supported for a specialist"
+        raise ConfigError("token_probabilities", fault, mend="Remove it.")
 
 
 def _families(config: JudgeConfig) -> frozenset[str]:
