@@ -14,6 +14,16 @@ def test_a_healthy_set_up_costs_one_call_for_each_judge(tmp_path):
     assert [line.split()[0] for line in ended.stdout.splitlines()] == ["ok"] * 5
 
 
+def test_a_specialist_is_asked_in_its_own_form(tmp_path):
+    specialist = {"reply": "prometheus-2", "templates": {"score": "Grade {response} by {criteria}"}}
+    with ScriptedVendor(lambda call: Reply("It is true. [RESULT] 5")) as vendor:
+        config = judges(vendor, ["llama"], specialist=specialist)
+        ended = run_venire(tmp_path, "doctor", config=config)
+
+    assert ended.stdout.startswith("ok    llama"), ended.stdout + ended.stderr
+    assert [call.user[:15] for call in vendor.calls] == ["Grade 2 + 2 = 4"]
+
+
 def test_each_fault_comes_with_its_mend(tmp_path):
     replies = {
         "gpt": Reply(status=401, body={"error": {"message": f"Bad key {VENDOR_KEY}"}}),

@@ -124,6 +124,7 @@ def test_a_baseline_is_a_file_or_a_batch(judge, tmp_path):
         (table(fresh=1), ["--fail-under", "90"], 2, "such as 0.9 or 90%"),
         (table(fresh=1), ["--fail-under", "0.9", "--task", "score"], 2, "a score from 1 to 5"),
         (table(fresh=1), ["--fail-under", "90%", "--scale", "0-100"], 2, "not a percentage"),
+        ("output_a,output_b,output_c\nx,y,z\n", ["--fail-under", "1"], 2, "has no rate"),
         ("task,output\ncheck,x\nscore,y\n", ["--fail-under", "1"], 2, "mixes tasks"),
         (table(fresh=1), ["--output", "./data.csv"], 2, "would be overwritten"),
         (table(fresh=1), ["--html", "data.csv/report.html"], 2, "cannot be written"),

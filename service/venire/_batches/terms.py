@@ -55,7 +55,10 @@ def panel_terms(evaluator: Evaluator) -> dict[str, PanelTerms]:
             (j.name, j.model, sorted(j.families), j.self_bias, evaluator.lines[j.name].fingerprint)
             for j in pool
         ]
-        digest = hashlib.sha256(msgspec.json.encode((panel.seats, panel.quorum, judges)))
+        ways = [(j.samples, j.specialist) for j in pool]
+        own_rubrics = [rubric for rubric in panel.rubrics.rubrics if not rubric.built_in]
+        shape = (panel.seats, panel.quorum, judges, ways, own_rubrics)
+        digest = hashlib.sha256(msgspec.json.encode(shape))
         return PanelTerms([judge.model for judge in pool], digest.hexdigest()[:32])
 
     return {name: terms_of(name) for name in evaluator.panels}

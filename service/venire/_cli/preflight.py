@@ -24,6 +24,8 @@ def check_mark(data: DataFile, mark: Mark | None) -> None:
             f"{data.name} mixes tasks or scales, so `--fail-under` has no single rate to check."
         )
     [measure] = data.measures
+    if not measure.has_rate:
+        raise CannotRunError(f"`{measure.task}` has no rate for `--fail-under` to check.")
     is_score = measure.task == "score"
     # 90% is 0.9, which a scale from 0 to 100 would take for a very low mark.
     if (is_score and mark.is_percentage) or not measure.low <= mark.value <= measure.high:

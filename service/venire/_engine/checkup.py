@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Callable
 from typing import Literal
 
 from msgspec import Struct
@@ -12,17 +13,27 @@ from venire._errors import JudgeError
 from venire._exchange import Completion, Model, Prompt
 from venire._judging.item import item_of
 from venire._judging.panel import Panel
-from venire._judging.prompts import brief_prompt_for, prompt_for
-from venire._judging.reading import read_completion
+from venire._judging.questions import hindrance, question_for
 from venire._judging.reply_text import UnreadableError
 from venire._settings import JudgeSetup
 from venire._store import Store
 
 _TIMEOUT_SECONDS = 60
 _MAX_ADAPTATIONS = 8
-_EASY = EvaluationRequest(
-    task="check", input="What is 2 + 2?", reference="4", candidates=[Candidate("4")]
-)
+_SUM = "The response is a true sum."
+_TRUE, _FALSE = Candidate("2 + 2 = 4"), Candidate("2 + 2 = 5")
+# One of each task, with what is right, since a specialist may know only one.
+_EASY: list[tuple[EvaluationRequest, Callable[[object], bool]]] = [
+    (EvaluationRequest(task="check", criteria=_SUM, candidates=[_TRUE]), lambda v: v == "pass"),
+    (
+        EvaluationRequest(task="score", criteria=_SUM, candidates=[_TRUE]),
+        lambda v: isinstance(v, float) and v > 3,
+    ),
+    (
+        EvaluationRequest(task="compare", criteria=_SUM, candidates=[_TRUE, _FALSE]),
+        lambda v: v == "a",
+    ),
+]
 _MENDS: dict[FailureKind, str] = {
     "timeout": "Check `base_url`, and that the server is not overloaded.",
     "rate_limited": "Try again later, or set `requests_per_minute` below the vendor's limit.",
@@ -45,14 +56,14 @@ class Finding(Struct, frozen=True):
 
 async def check_judge(setup: JudgeSetup, model: Model) -> Finding:
     subject = f"{setup.judge.name} ({setup.judge.model})"
-    item = item_of(_EASY)
-    is_brief = setup.judge.local or not setup.abilities.takes_schema
-    prompt = (brief_prompt_for if is_brief else prompt_for)(item, None)
+    items = ((item_of(request), right) for request, right in _EASY)
+    item, right = next(each for each in items if not hindrance(each[0], setup.judge))
+    question = question_for(item, setup.judge, item.task.orders[0])
     started = time.monotonic()
     try:
         async with asyncio.timeout(_TIMEOUT_SECONDS):
-            completion = await _complete(model, prompt)
-        verdict = read_completion(completion, task=item.task, prompt=prompt).verdict
+            completion = await _complete(model, question.prompt)
+        verdict = question.read(completion).verdict
     except TimeoutError:
         error = JudgeError("timeout", f"no answer in {_TIMEOUT_SECONDS} s")
     except UnreadableError as unreadable:
@@ -60,7 +71,9 @@ async def check_judge(setup: JudgeSetup, model: Model) -> Finding:
     except JudgeError as failure:
         error = failure
     else:
-        return _answered(setup, subject, verdict, seconds=time.monotonic() - started)
+        return _answered(
+            setup, subject, is_right=right(verdict), seconds=time.monotonic() - started
+        )
     key = (setup.endpoint and setup.endpoint.key_variable) or "a variable named by `api_key_env`"
     return Finding("fault", subject, f"{error}. {_MENDS[error.kind].format(key=key)}")
 
@@ -92,9 +105,9 @@ async def _complete(model: Model, prompt: Prompt) -> Completion:
     return await model.complete(prompt)
 
 
-def _answered(setup: JudgeSetup, subject: str, verdict: object, *, seconds: float) -> Finding:
+def _answered(setup: JudgeSetup, subject: str, *, is_right: bool, seconds: float) -> Finding:
     notes = {
-        "It did not pass 2 + 2 = 4: choose a stronger model.": verdict != "pass",
+        "It did not pass 2 + 2 = 4: choose a stronger model.": not is_right,
         "Its family is unknown, so it is never recused: set `family`.": not setup.judge.families,
         "Its cost is unknown: set `price`.": setup.price is None,
     }

@@ -210,4 +210,6 @@ def _opening(choices: tuple[str, ...]) -> tuple[str, str]:
         return "Score: ", ""  # a space is a token of its own before a digit
     if all(len(choice) == 1 for choice in choices):
         return "Response", " "
+    if choices[-1] == "None":
+        return "Option", " "
     return "", ""
