@@ -741,7 +741,7 @@ export interface components {
              */
             model_labelled?: boolean;
             /**
-             * @description Why a finished audit has no report.
+             * @description Why a finished audit shows nothing.
              * @default null
              */
             error?: components["schemas"]["Problem"] | null;
@@ -5618,7 +5618,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description `invalid_request` */
+            /** @description `invalid_request`, `unknown_panel` */
             422: {
                 headers: {
                     [name: string]: unknown;
