@@ -25,7 +25,7 @@ test: .venv/dev .venv/venire
 	$(BIN)/pytest --numprocesses 3 --dist loadfile $(ARGS)
 
 test-heavy: .venv/dev .venv/venire
-	@scripts/ensure-programs redis
+	@scripts/ensure-programs redis npm
 	$(BIN)/pytest -m heavy --timeout 1200 $(ARGS)
 
 lint: .venv/dev .venv/venire
@@ -40,6 +40,7 @@ bench: .venv/dev .venv/venire .venv/peer/installed
 
 openapi: .venv/dev .venv/venire
 	$(BIN)/python scripts/write_openapi.py > openapi.yaml
+	cd clients/typescript && npm ci && npm run generate
 
 .venv/pyvenv.cfg:
 	scripts/make-venv .venv
