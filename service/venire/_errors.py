@@ -26,6 +26,7 @@ STATUS_OF_CODE = {
     "method_not_allowed": 405,
     "request_timeout": 408,
     "calibration_mounted": 409,
+    "already_answered": 409,
     "judges_changed": 409,
     "scope_fixed": 409,
     "unknown_format": 409,

@@ -10,7 +10,24 @@ from typing import TYPE_CHECKING, Any
 
 from venire._audits import AUDIT, Audits, AuditTrials
 from venire._batches import BATCH, Batches, BatchJudging
-from venire._calibrations import FIT, Calibrations, Census, Fits, Fitting, Pool, Serving, Shelf
+from venire._calibrations import (
+    DRIFT,
+    FIT,
+    Calibrations,
+    Census,
+    Desk,
+    Fits,
+    Fitting,
+    Gallery,
+    Lookout,
+    Pool,
+    ReviewStore,
+    Rounds,
+    Sampler,
+    Serving,
+    Shelf,
+    Watches,
+)
 from venire._engine.admission import Admission
 from venire._engine.background import Background
 from venire._engine.evaluator import Evaluator
@@ -45,6 +62,7 @@ class Service:
     batches: Batches
     audits: Audits
     calibrations: Calibrations
+    desk: Desk
     worker: Worker  # idle unless a command runs it
 
 
@@ -94,13 +112,17 @@ async def open_service(
         pool = Pool(settings.panels, lines, readers)
         serving = Serving(shelf, pool, settings.mounts)
         await enter(_running(serving.follow))
-        await enter(_running(Census(shelf, pool, serving, stale=metrics.calibrations_stale).keep))
+        await enter(_running(Census(shelf, pool, serving, metrics=metrics).keep))
         config = settings.config
+        drift = Watches(shelf.store, config=config.drift, metrics=metrics)
+        review, gallery = ReviewStore(shelf.store, config.review), Gallery(shelf, serving, drift)
+        await enter(_running(gallery.keep))
         evaluator = Evaluator(
             settings.panels,
             lines,
             readers=readers,
             standings=serving,
+            onlookers=(gallery, Sampler(review, serving, background)),
             store=store,
             cache=config.cache,
             background=background,
@@ -112,9 +134,21 @@ async def open_service(
         retention = config.jobs.retention_seconds
         fits = Fits(evaluator, pool, store=store, retention_seconds=retention, owner=fits_for)
         kinds: dict[str, Kind] = {
-            FIT: Fitting(evaluator, tenants, fits=fits, shelf=shelf, pool=pool)
+            FIT: Fitting(evaluator, tenants, fits=fits, shelf=shelf, pool=pool, watches=drift)
         }
+        rounds = Rounds(evaluator, tenants, shelf=shelf, serving=serving, watches=drift)
+        lookout = Lookout(
+            tenants,
+            shelf=shelf,
+            serving=serving,
+            watches=drift,
+            rounds=rounds,
+            fits=fits,
+            review=review,
+        )
+        calibrations = Calibrations(shelf, pool, serving, fits, watches=drift, limits=config.limits)
         if not fits_for:
+            kinds[DRIFT] = rounds
             kinds[BATCH] = BatchJudging(evaluator, tenants)
             kinds[AUDIT] = AuditTrials(evaluator, tenants, audits.archive)
         yield Service(
@@ -128,7 +162,8 @@ async def open_service(
             readiness=readiness,
             batches=Batches(evaluator, store=store, config=config),
             audits=audits,
-            calibrations=Calibrations(shelf, pool, serving, fits, limits=config.limits),
+            calibrations=calibrations,
+            desk=Desk(calibrations, review, store=shelf.store, pool=pool, limits=config.limits),
             worker=Worker(
                 kinds,
                 store=store,
@@ -136,6 +171,7 @@ async def open_service(
                 config=config.jobs,
                 readiness=readiness,
                 registry=metrics.registry,
+                sources=() if fits_for or calibrations_dir else [lookout.look],
             ),
         )
 

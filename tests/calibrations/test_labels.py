@@ -12,7 +12,7 @@ def test_a_new_calibration_is_empty(new):
 
     assert (state["state"], state["version"], state["labels"]) == ("empty", None, 0)
     assert (state["report"], state["warnings"]) == (None, [])
-    assert state["drift"] == {"kendall_tau": None, "alert": False}
+    assert (state["drift"]["kendall_tau"], state["drift"]["alert"]) == (None, False)
     assert state["scope"]["criteria"] == "It is kind."
     assert new.evaluate("GOOD").json()["code"] == "unknown_calibration"
 

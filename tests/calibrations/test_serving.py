@@ -1,6 +1,7 @@
 """In this process, where waits of many seconds can be shortened."""
 
 import asyncio
+from datetime import UTC, datetime
 
 import msgspec
 import pytest
@@ -9,9 +10,8 @@ from tests.batches.driving import Batch
 from tests.calibrations.labelling import config, item, labels, skilled
 from tests.support.redis_servers import RedisServer
 from tests.support.service import check, environment, judge_of, write_config
-from venire._calibrations import Shelf, serving
+from venire._calibrations import Shelf, Watches, serving
 from venire._calibrations.keyspace import Address
-from venire._calibrations.records import DriftRecord
 from venire._contract.calibration import Calibration
 from venire._contract.request import EvaluationRequest
 from venire._engine.latency import Patience
@@ -27,6 +27,10 @@ async def test_a_withdrawal_outranks_the_cache_and_old_news_cannot_certify(
     async def evaluate(**fields):
         request = msgspec.convert(item("GOOD", calibration="c", **fields), EvaluationRequest)
         return await service.evaluator.evaluate(request, tenant)
+
+    def alarm(watch):
+        watch.monitor.alarm("panel_error", None, "The error has risen.", now=datetime.now(UTC))
+        return watch
 
     def scripts_run():
         return redis.client().info("commandstats")["cmdstat_eval"]["calls"]
@@ -47,7 +51,8 @@ async def test_a_withdrawal_outranks_the_cache_and_old_news_cannot_certify(
             assert scripts_run() - before < 10
 
             head = await shelf.head(Address.of(tenant, "c"))
-            await shelf.note_drift(head, 1, DriftRecord(withdrawn="The error has risen."))
+            watches = Watches(service.store, config=settings.config.drift, metrics=service.metrics)
+            await watches.change(tenant, head, 1, alarm)
             abstention = None
             while not abstention:
                 abstention = (await evaluate(max_error=0.15)).abstention

@@ -1,10 +1,10 @@
-"""Counts stale calibrations over all tenants, whether or not a request has named them."""
+"""Counts stale and alerting calibrations over all tenants, named in requests or not."""
 
 import asyncio
 from contextlib import suppress
+from typing import NamedTuple
 
 import structlog
-from prometheus_client import Gauge
 
 from venire._calibrations.keyspace import Address
 from venire._calibrations.pool import Pool
@@ -12,15 +12,22 @@ from venire._calibrations.serving import Serving
 from venire._calibrations.shelf import Shelf
 from venire._errors import ProblemError, StoreError
 from venire._telemetry.logs import fault_fields
+from venire._telemetry.metrics import Metrics
 
-_EVERY_SECONDS = 10
+_EVERY_SECONDS = 3
+
+
+class _Finding(NamedTuple):
+    stamp: bytes
+    is_stale: bool
+    alerts: bool
 
 
 class Census:
-    def __init__(self, shelf: Shelf, pool: Pool, serving: Serving, *, stale: Gauge) -> None:
-        self._shelf, self._pool, self._serving, self._stale = shelf, pool, serving, stale
+    def __init__(self, shelf: Shelf, pool: Pool, serving: Serving, *, metrics: Metrics) -> None:
+        self._shelf, self._pool, self._serving, self._metrics = shelf, pool, serving, metrics
         self._retired: frozenset[str] = frozenset()
-        self._found: dict[Address, tuple[bytes, bool]] = {}
+        self._found: dict[Address, _Finding] = {}
 
     async def keep(self) -> None:
         while True:
@@ -30,7 +37,9 @@ class Census:
             except Exception as error:  # noqa: BLE001 - the gauge would freeze
                 structlog.get_logger().error("calibration_fault", **fault_fields(error))
             mounted = sum(bool(each.withdrawal) for each in self._serving.mounted.values())
-            self._stale.set(mounted + sum(is_stale for _, is_stale in self._found.values()))
+            found = self._found.values()
+            self._metrics.calibrations_stale.set(mounted + sum(each.is_stale for each in found))
+            self._metrics.calibrations_alerting.set(sum(each.alerts for each in found))
             await asyncio.sleep(_EVERY_SECONDS)
 
     async def _survey(self) -> None:
@@ -38,16 +47,18 @@ class Census:
         known = self._found if retired == self._retired else {}
         found = {}
         for address, stamp in (await self._shelf.all_stamps()).items():
-            is_current = address in known and known[address][0] == stamp
+            is_current = address in known and known[address].stamp == stamp
             found[address] = (
-                known[address] if is_current else (stamp, await self._is_stale(address, retired))
+                known[address] if is_current else await self._examine(address, stamp, retired)
             )
         self._found, self._retired = found, retired
 
-    async def _is_stale(self, address: Address, retired: frozenset[str]) -> bool:
+    async def _examine(self, address: Address, stamp: bytes, retired: frozenset[str]) -> _Finding:
         try:
             head = await self._shelf.find(address)
             version = await self._shelf.version(head, head.active or 0) if head else None
         except ProblemError:  # in a format that this replica cannot serve
-            return True
-        return bool(version and self._pool.staleness(version, retired))
+            return _Finding(stamp, is_stale=True, alerts=False)
+        drift = head.drift.get(head.active or 0) if head else None
+        is_stale = bool(version and self._pool.staleness(version, retired))
+        return _Finding(stamp, is_stale, alerts=bool(drift and drift.alert))

@@ -60,7 +60,7 @@ async def entry_for(row: LabelRow, scope: Scope, panel: Panel, *, line: int = 1)
     task = (await opened(request, panel)).item.task
     outputs = [_canonical(candidate.output) for candidate in row.candidates]
     mirror = None if outputs == sorted(outputs) else task
-    label_id = _label_id(row, outputs)
+    label_id = label_id_of(row)
     group = None if row.group is None else str(row.group)
     fields = structs.asdict(structs.replace(row, label=label, group=group, id=label_id))
     kept = {
@@ -92,10 +92,11 @@ def _filled(row: LabelRow, scope: Scope) -> LabelRow:
     return filled
 
 
-def _label_id(row: LabelRow, outputs: list[bytes]) -> str:
+def label_id_of(row: EvaluationRequest) -> str:
     """From the row as it was sent: `Item.digest` moves with a rubric's wording, and our own."""
     materials = [None if (given := getattr(row, name)) == "" else given for name in _MATERIALS]
-    content = b"\n".join([_canonical(materials), *sorted(outputs)])
+    outputs = sorted(_canonical(candidate.output) for candidate in row.candidates)
+    content = b"\n".join([_canonical(materials), *outputs])
     return f"lb_{hashlib.sha256(content).hexdigest()[:32]}"
 
 

@@ -12,7 +12,7 @@ from venire._batches.terms import panel_terms
 from venire._calibrations.keyspace import Address, run_script
 from venire._calibrations.labels import read_labels
 from venire._calibrations.pool import Pool
-from venire._calibrations.records import FitRecord, FitTerms
+from venire._calibrations.records import Challenge, FitRecord, FitTerms
 from venire._calibrations.shelf import Head, not_found
 from venire._contract.labels import CalibrationScope, FitProgress
 from venire._contract.problem import Problem
@@ -38,7 +38,14 @@ class Fits:
         self._store, self._pool, self._owner = store, pool, owner
         self._panels = panel_terms(evaluator)
 
-    def terms(self, name: str, scope: CalibrationScope, revision: int) -> FitTerms:
+    def terms(
+        self,
+        name: str,
+        scope: CalibrationScope,
+        revision: int,
+        draw: str,
+        challenge: Challenge | None,
+    ) -> FitTerms:
         """Return the terms on which this replica would fit."""
         judges = [judge.name for judge in self._pool.panel(scope.panel).pool]
         return FitTerms(
@@ -48,11 +55,17 @@ class Fits:
             panel=self._panels[scope.panel],
             fingerprints={j: self._pool.fingerprint(j, familiar=scope.familiarity) for j in judges},
             owner=self._owner,
+            draw=draw,
+            challenge=challenge,
         )
 
-    async def start(self, tenant: Tenant, head: Head) -> None:
+    async def start(
+        self, tenant: Tenant, head: Head, *, challenge: Challenge | None = None
+    ) -> None:
         """A fit under way goes on if it is on the same terms, and else makes way for this one."""
-        terms = self.terms(head.address.name, head.scope, head.revision).pack()
+        terms = self.terms(
+            head.address.name, head.scope, head.revision, head.draw, challenge
+        ).pack()
         running = await self._job(tenant, head.fit_job)
         if running and running.state in ("queued", "running") and running.terms == terms:
             return

@@ -8,13 +8,15 @@ import msgspec
 from msgspec import structs
 
 from venire._batches.setbacks import setback_for
+from venire._calibrations.drift.challenge import require_no_worse, set_aside
+from venire._calibrations.drift.watches import Watches
 from venire._calibrations.entries import labelled_request
 from venire._calibrations.fits import Fits
 from venire._calibrations.keyspace import Address
 from venire._calibrations.pool import Pool
 from venire._calibrations.question import plain_scope
 from venire._calibrations.records import FitRecord, FitTerms, Judged, Label
-from venire._calibrations.shelf import Shelf
+from venire._calibrations.shelf import Head, Shelf
 from venire._contract.calibration import Calibration
 from venire._contract.labels import CalibrationWarning, FitProgress
 from venire._contract.problem import Problem
@@ -28,16 +30,25 @@ _PRICED_LABELS = 50
 
 class Fitting:
     def __init__(
-        self, evaluator: Evaluator, tenants: Tenants, *, fits: Fits, shelf: Shelf, pool: Pool
+        self,
+        evaluator: Evaluator,
+        tenants: Tenants,
+        *,
+        fits: Fits,
+        shelf: Shelf,
+        pool: Pool,
+        watches: Watches,
     ) -> None:
         self._evaluator, self._tenants = evaluator, tenants
         self._fits, self._shelf, self._pool = fits, shelf, pool
+        self._watches = watches
         self._turn = asyncio.Lock()  # a fit holds all of its labels in memory
 
     def demand(self, job: Job) -> dict[str, float] | None:
         try:
             terms = FitTerms.unpack(job.terms)
-            is_ours = terms == self._fits.terms(terms.name, terms.scope, terms.revision)
+            given = (terms.name, terms.scope, terms.revision, terms.draw, terms.challenge)
+            is_ours = terms == self._fits.terms(*given)
         except ProblemError:
             return None
         return dict.fromkeys(terms.fingerprints, 1.0) if is_ours else None
@@ -51,7 +62,9 @@ class Fitting:
                 return Outcome(status="fitted", result=b"")
             label = Label.unpack(row.input)
             request, _ = labelled_request(label, plain_scope(terms.scope))
-            poll = await self._evaluator.poll(request, tenant, familiarity=terms.scope.familiarity)
+            poll = await self._evaluator.poll(
+                request, tenant, draw=terms.draw, familiarity=terms.scope.familiarity
+            )
         except ProblemError as error:
             return structs.replace(self.fail(job, row, error.problem), setback=setback_for(error))
         fault = poll.passing_fault()
@@ -68,28 +81,47 @@ class Fitting:
         return Outcome(status=FAILED, result=msgspec.json.encode(problem) if row.is_finish else b"")
 
     async def _finish(self, job: Job, terms: FitTerms, tenant: Tenant) -> None:
-        address = Address(tenant.key, terms.name)
+        head, challenge = await self._shelf.head(Address(tenant.key, terms.name)), terms.challenge
+        if head.fit_job == job.id and head.draw != terms.draw:
+            # An alarm has put in doubt the cached ballots that this fit was given.
+            await self._fits.start(tenant, head, challenge=challenge)
+        elif challenge and head.active != challenge.version:
+            await self._fits.end(tenant, head.address, job.id)
+        else:
+            failure = await self._fit(job, terms, tenant, head)
+            if failure and failure.error and challenge:
+                # Nobody asked for this fit, so the calibration has not `failed`.
+                detail, failure = failure.error.detail, None
+                await self._watches.note_refit(tenant, head, challenge.version, detail)
+            await self._fits.end(tenant, head.address, job.id, failure)
+
+    async def _fit(self, job: Job, terms: FitTerms, tenant: Tenant, head: Head) -> FitRecord | None:
+        """Publish a version, or return why there is none."""
         stored = [each async for page in self._fits.archive.results(job) for each in page if each]
         progress = FitProgress(
             labels=job.total, judged=len(stored), usage=job.usage, started_at=job.created_at
         )
-        costs = await self._call_costs(stored, terms, tenant)
+        costs, challenge = await self._call_costs(stored, terms, tenant), terms.challenge
+        incumbent = await self._shelf.version(head, challenge.version) if challenge else None
 
         def fit() -> tuple[Calibration, list[CalibrationWarning]]:
             from venire._calibrations.version import fit_version  # loads NumPy and SciPy
 
             judged = [Judged.unpack(each) for each in stored]
-            return fit_version(judged, terms, self._pool, labels=job.total, call_costs_usd=costs)
+            judged, held_out = set_aside(judged, challenge) if challenge else (judged, [])
+            labels = job.total - len(stored) + len(judged)
+            fitted = fit_version(judged, terms, self._pool, labels=labels, call_costs_usd=costs)
+            if incumbent:
+                require_no_worse(fitted[0], incumbent, held_out, self._pool)
+            return fitted
 
         try:
             version, warnings = await asyncio.to_thread(fit)
         except ProblemError as error:
-            record = FitRecord(progress=progress, error=error.problem)
-            await self._fits.end(tenant, address, job.id, record)
-            return
-        record = FitRecord(progress=progress, warnings=warnings)
-        await self._shelf.publish(address, version, revision=terms.revision, fit=(job.id, record))
-        await self._fits.end(tenant, address, job.id)
+            return FitRecord(progress=progress, error=error.problem)
+        ending = (job.id, FitRecord(progress=progress, warnings=warnings))
+        await self._shelf.publish(head.address, version, revision=terms.revision, fit=ending)
+        return None
 
     async def _call_costs(
         self, stored: Sequence[bytes], terms: FitTerms, tenant: Tenant

@@ -18,9 +18,12 @@ from venire._store import Store
 from venire._store.link import Argument
 
 _PREFIX = "venire:{calibrations}:"
-LISTING, STAMPS = _SHARED = (f"{_PREFIX}listing", f"{_PREFIX}stamps")
+LISTING, STAMPS, DUE = _SHARED = tuple(_PREFIX + name for name in ("listing", "stamps", "due"))
 # In the order in which prelude.lua names them. Deleting a calibration deletes all of these.
-_PARTS = ("head", "labels", "claims", "order", "versions", "notes")
+_PARTS = (
+    *("head", "labels", "claims", "order", "versions", "notes", "arrivals", "watches"),
+    *("waiting", "line", "random", "targeted", "answers", "settled"),
+)
 
 
 class Address(NamedTuple):
@@ -56,5 +59,6 @@ def run_script(
 
 @cache
 def _source(name: str) -> bytes:
-    folder = files(__package__) / "scripts"
-    return b"".join((folder / f"{each}.lua").read_bytes() for each in ("prelude", name))
+    folder, (family, _, _) = files(__package__) / "scripts", name.rpartition("/")
+    parts = ("prelude", f"{family}/prelude", name) if family else ("prelude", name)
+    return b"".join((folder / f"{each}.lua").read_bytes() for each in parts)

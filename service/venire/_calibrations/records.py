@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from venire._batches.terms import PanelTerms
 from venire._contract.ballots import Ballot
-from venire._contract.labels import CalibrationScope, CalibrationWarning, Drift, FitProgress
+from venire._contract.labels import CalibrationScope, CalibrationWarning, FitProgress
 from venire._contract.problem import Problem
 from venire._errors import ProblemError
 
@@ -60,8 +60,15 @@ class FitRecord(Record, frozen=True, kw_only=True):
 class DriftRecord(Record, frozen=True, kw_only=True):
     """Of one version. With `withdrawn`, the cause, that version carries no guarantee."""
 
-    drift: Drift = Drift()
+    alert: bool = False
     withdrawn: str | None = None
+
+
+class Challenge(Struct, frozen=True, kw_only=True):
+    """The version that an automatic refit must do no worse than, on labels added `since`."""
+
+    version: int
+    since: datetime
 
 
 class FitTerms(Record, frozen=True, kw_only=True):
@@ -73,6 +80,8 @@ class FitTerms(Record, frozen=True, kw_only=True):
     panel: PanelTerms
     fingerprints: dict[str, str]
     owner: str  # a command's own service, which alone may work on it; else empty
+    draw: str = ""
+    challenge: Challenge | None = None
 
 
 class Judged(Record, frozen=True, kw_only=True):

@@ -141,14 +141,14 @@ class Serving:
             followed.standings[number] = self._assess(old.calibration, followed.head, old.digest)
 
     def _assess(self, version: Calibration, head: Head | None = None, digest: str = "") -> Standing:
-        drift = head.drift.get(version.version) if head else None
         withdrawal = None
         if cause := self._pool.staleness(version, self._retired):
             withdrawal = Withdrawal("stale", cause)
-        elif drift and drift.withdrawn:
-            withdrawal = Withdrawal("drifted", drift.withdrawn)
+        elif head and (cause := head.withdrawn(version.version)):
+            withdrawal = Withdrawal("drifted", cause)
         digest = digest or content_digest(version)
-        return Standing(calibration=version, digest=digest, withdrawal=withdrawal)
+        draw = head.draws.get(version.version, "") if head else ""
+        return Standing(calibration=version, digest=digest, withdrawal=withdrawal, draw=draw)
 
 
 def _unknown() -> ProblemError:

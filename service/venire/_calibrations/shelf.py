@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 import msgspec
 from msgspec import Struct, structs
 
-from venire._calibrations.keyspace import LISTING, STAMPS, Address, run_script
+from venire._calibrations.keyspace import DUE, LISTING, STAMPS, Address, run_script
 from venire._calibrations.question import question_digest, question_of
 from venire._calibrations.records import (
     FORMAT,
@@ -24,6 +24,7 @@ from venire._store import Store
 
 class Head(Struct, frozen=True, kw_only=True):
     address: Address
+    tenant: str
     birth: str  # tells it from an earlier calibration of the same name
     stamp: bytes
     scope: CalibrationScope
@@ -33,6 +34,16 @@ class Head(Struct, frozen=True, kw_only=True):
     fit: FitRecord | None
     fit_job: str | None  # until the fit has ended
     drift: dict[int, DriftRecord]  # by version
+    draw: str  # names the ballots cached since the last alarm; empty before the first
+    draws: dict[int, str]  # as it was when each version was stored
+
+    def withdrawn(self, version: int) -> str | None:
+        """Labels watch the active version only, so an earlier one falls with any later one."""
+        numbers = [version]
+        if version != self.active:
+            numbers += sorted(number for number in self.drift if number > version)
+        causes = (self.drift[number].withdrawn for number in numbers if number in self.drift)
+        return next(filter(None, causes), None)
 
 
 class Shelf:
@@ -52,6 +63,7 @@ class Shelf:
             raise unknown_format() from None
         return Head(
             address=address,
+            tenant=head["tenant"].decode(),
             birth=head["birth"].decode(),
             stamp=head["stamp"],
             scope=scope,
@@ -60,11 +72,9 @@ class Shelf:
             active=int(head["active"]) if "active" in head else None,
             fit=FitRecord.unpack(head["fit"]) if "fit" in head else None,
             fit_job=head["fit_job"].decode() if "fit_job" in head else None,
-            drift={
-                int(field.removeprefix("drift:")): DriftRecord.unpack(value)
-                for field, value in head.items()
-                if field.startswith("drift:")
-            },
+            drift={n: DriftRecord.unpack(each) for n, each in _by_version(head, "drift:").items()},
+            draw=head.get("draw", b"").decode(),
+            draws={n: each.decode() for n, each in _by_version(head, "draw:").items()},
         )
 
     async def head(self, address: Address) -> Head:
@@ -86,11 +96,11 @@ class Shelf:
         return dict(zip(map(Address.of_entry, pairs[::2]), pairs[1::2], strict=True))
 
     async def define(
-        self, address: Address, scope: CalibrationScope, *, only_if_new: bool = False
+        self, address: Address, scope: CalibrationScope, *, tenant: str, only_if_new: bool = False
     ) -> bool:
         """Return whether the calibration is new."""
         given = (FORMAT, question_digest(scope), msgspec.json.encode(scope), int(only_if_new))
-        outcome = await run_script(self.store, "define", address, *given)
+        outcome = await run_script(self.store, "define", address, *given, tenant)
         if outcome == b"foreign":
             raise unknown_format()
         if outcome == b"fixed":
@@ -152,9 +162,12 @@ class Shelf:
     async def activate(self, address: Address, number: int) -> bool:
         return bool(await run_script(self.store, "activate", address, number))
 
-    async def note_drift(self, head: Head, number: int, record: DriftRecord) -> None:
-        """Every replica acts on it within seconds."""
-        await run_script(self.store, "note_drift", head.address, head.birth, number, record.pack())
+    async def call_lookout(self, address: Address) -> None:
+        await self.store.run_durable("ZADD", DUE, 0, address.entry)
+
+
+def _by_version(head: dict[str, bytes], prefix: str) -> dict[int, bytes]:
+    return {int(f.removeprefix(prefix)): value for f, value in head.items() if f.startswith(prefix)}
 
 
 def content_digest(calibration: Calibration) -> str:

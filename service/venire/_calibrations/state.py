@@ -2,10 +2,13 @@
 
 from collections.abc import Mapping
 
+from msgspec import structs
+
 from venire._calibrations.question import full_scope
-from venire._calibrations.records import DriftRecord, FitRecord, VersionNote
+from venire._calibrations.records import FitRecord, VersionNote
 from venire._calibrations.shelf import Head
 from venire._contract.calibration import Calibration
+from venire._contract.drift import Drift
 from venire._contract.labels import (
     CalibrationScope,
     CalibrationState,
@@ -18,7 +21,11 @@ from venire._engine.standing import Standing
 
 
 def stored_state(
-    head: Head, standing: Standing | None, fit: FitRecord | None, risks: list[CalibrationWarning]
+    head: Head,
+    standing: Standing | None,
+    fit: FitRecord | None,
+    drift: Drift,
+    risks: list[CalibrationWarning],
 ) -> CalibrationState:
     error = fit.error if fit else None
     state: State = "failed" if error else "fitting" if head.fit_job else _state_of(standing)
@@ -29,7 +36,7 @@ def stored_state(
         labels=head.labels,
         scope=head.scope,
         stale=_staleness(standing),
-        drift=head.drift.get(head.active or 0, DriftRecord()).drift,
+        drift=drift,
         fit=fit.progress if fit else None,
         error=error,
         warnings=[*risks, *(fit.warnings if fit else ())],
@@ -46,12 +53,14 @@ def mounted_state(standing: Standing) -> CalibrationState:
         labels=0,
         scope=scope_of(version),
         mounted=True,
+        drift=Drift(),
         stale=_staleness(standing),
         report=version.report,
     )
 
 
 def summary_of(state: CalibrationState) -> CalibrationSummary:
+    state = structs.replace(state, drift=structs.replace(state.drift, history=[]))
     return CalibrationSummary(
         **{f: getattr(state, f) for f in CalibrationSummary.__struct_fields__}
     )

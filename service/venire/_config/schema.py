@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from venire._config.oversight import DriftConfig, ReviewConfig
 from venire._contract.request import ScaleEnd
 from venire._contract.rubric import RubricText
 
@@ -143,4 +144,6 @@ class ConfigFile(_Table, frozen=True, kw_only=True):
     cache: CacheConfig = CacheConfig()
     limits: LimitsConfig = LimitsConfig()
     jobs: JobsConfig = JobsConfig()
+    drift: DriftConfig = DriftConfig()
+    review: ReviewConfig = ReviewConfig()
     server: ServerConfig = ServerConfig()

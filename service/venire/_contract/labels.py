@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 
 from venire._contract.batch import BatchRow
 from venire._contract.calibration import FitReport, Scope
+from venire._contract.drift import Drift
 from venire._contract.evaluation import Usage
 from venire._contract.problem import Problem
 
@@ -69,11 +70,6 @@ class LabelReceipt(Struct, frozen=True, kw_only=True):
     warnings: list[CalibrationWarning]
 
 
-class Drift(Struct, frozen=True, kw_only=True):
-    kendall_tau: float | None = None
-    alert: bool = False
-
-
 class FitProgress(Struct, frozen=True, kw_only=True):
     labels: int
     judged: int = 0
@@ -90,7 +86,7 @@ class CalibrationSummary(Struct, frozen=True, kw_only=True):
     scope: CalibrationScope
     mounted: Annotated[bool, Meta(description="From the config file, and so read-only.")] = False
     stale: Annotated[str | None, Meta(description="Why `version` is stale.")] = None
-    drift: Drift = Drift()
+    drift: Annotated[Drift, Meta(description="Of `version`. A list leaves out its `history`.")]
     fit: Annotated[FitProgress | None, Meta(description="The latest.")] = None
     error: Annotated[Problem | None, Meta(description="Why the latest fit failed.")] = None
     warnings: list[CalibrationWarning] = []

@@ -13,7 +13,7 @@ or to give it another label, is 409 `already_answered`: the first answer stands.
 """
 
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
@@ -51,6 +51,10 @@ class ReviewQueue(Struct, frozen=True, kw_only=True):
     items: Annotated[list[ReviewItem], Meta(description="In the order in which to answer them.")]
 
 
+class ReviewQuery(Struct, frozen=True, forbid_unknown_fields=True):
+    limit: Annotated[int, Meta(ge=1, le=100)] = 20
+
+
 class ReviewAnswer(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     label: Annotated[Verdict, Meta(description="In the verdict's form.")]
     group: Name | None = None
@@ -71,7 +75,10 @@ class Reviewed(Struct, frozen=True, kw_only=True):
 
 class TrainingMessage(Struct, frozen=True):
     role: Literal["system", "user", "assistant"]
-    content: str
+    content: Annotated[
+        str | list[dict[str, Any]],
+        Meta(description="With images, `text` and `image_url` parts, as OpenAI takes them."),
+    ]
 
 
 class TrainingExample(Struct, frozen=True):

@@ -17,8 +17,8 @@ from venire._drift.baseline import ErrorRate
 PANEL_LIMIT = 9.0
 _JUDGES_LIMIT = 8.5  # shared out among the judges
 _LEAST_RISE, _GREATEST_RISE = 1.5, 3.0
-# As if a correlation of a third joined the errors of one group.
-_GROUP_PRIOR_LABELS = 2.0
+# As if a correlation of a seventh joined the errors of one group.
+_GROUP_PRIOR_LABELS = 6.0
 
 
 class Cusum(Struct, frozen=True, array_like=True):
@@ -36,12 +36,15 @@ def step(cusum: Cusum, fitted: ErrorRate, loss: float, *, group: Sequence[float]
     """Add one label's `loss`, from 0 to 1. `group` holds the earlier losses of its group."""
     errors = fitted.error * fitted.labels + 0.5  # Jeffreys's prior: no fit proves an error of 0
     expected = (errors + cusum.errors) / (fitted.labels + 1 + cusum.labels)
-    if group:
-        expected = (expected * _GROUP_PRIOR_LABELS + sum(group)) / (
-            _GROUP_PRIOR_LABELS + len(group)
-        )
     # A judge that already errs often can only fall as far as a coin's odds.
     to_chance = (fitted.labels + 1 - errors) / errors
     rise = min(max(to_chance, _LEAST_RISE), _GREATEST_RISE)
-    total = cusum.total + loss * log(rise) - log(1 + expected * (rise - 1))
+    steady = _given(group, expected)
+    risen = _given(group, rise * expected / (1 + expected * (rise - 1)))
+    total = cusum.total + loss * log(risen / steady) + (1 - loss) * log((1 - risen) / (1 - steady))
     return Cusum(total, cusum.errors + loss, cusum.labels + 1) if total > 0 else Cusum()
+
+
+def _given(group: Sequence[float], error: float) -> float:
+    """The more a group has shown of itself, the less its next label says about all the others."""
+    return (error * _GROUP_PRIOR_LABELS + sum(group)) / (_GROUP_PRIOR_LABELS + len(group))

@@ -7,10 +7,12 @@ from collections.abc import Iterable, Sequence
 from msgspec import Struct, structs
 
 from venire._contract.ballots import Ballot, FailureBallot, Verdict, VoteBallot
+from venire._judging.calibrated.signals import SIDES
 from venire._judging.case import Case
 from venire._judging.deliberation import Call, conclude
 from venire._judging.ruling import Ruling
 from venire._judging.tally import DIGITS, GUESS
+from venire._judging.tasks import Task
 from venire._judging.tasks.score import Scoring
 
 _RANKS = {"pass": 1.0, "a": 1.0, "tie": 0.0, "fail": -1.0, "b": -1.0}
@@ -51,13 +53,14 @@ def observe(
         return Observation(key, None, losses)
     rank = _RANKS.get(label) if isinstance(label, str) else label
     ranks = (evaluation.score.adjusted, rank) if evaluation.score and rank is not None else None
-    deadlock = 1.0 if label == "tie" else 0.5
-    panel = deadlock if leaning is None else float(not is_right(case, leaning, label))
-    return Observation(key, panel, losses, ranks)
+    if isinstance(leaning, str | float | int):
+        return Observation(key, float(not is_right(case.item.task, leaning, label)), losses, ranks)
+    is_toss = label in SIDES.get(case.task_name, ())
+    return Observation(key, 0.5 if is_toss else 1.0, losses, ranks)
 
 
-def is_right(case: Case, verdict: Verdict, label: Verdict) -> bool:
-    if isinstance(task := case.item.task, Scoring):
+def is_right(task: Task, verdict: Verdict, label: Verdict) -> bool:
+    if isinstance(task, Scoring):
         return abs(float(verdict) - float(label)) <= task.tolerance + 10.0**-DIGITS
     return verdict == label
 
@@ -86,7 +89,7 @@ def _loss(case: Case, verdicts: set[Verdict], label: Verdict) -> float:
     if verdicts == {label}:
         return 0.0
     said = leanings(case, verdicts)
-    return 1 - sum(is_right(case, verdict, label) for verdict in said) / len(said)
+    return 1 - sum(is_right(case.item.task, verdict, label) for verdict in said) / len(said)
 
 
 def _sat_as_fitted(case: Case, ruling: Ruling, ballots: Sequence[Ballot]) -> bool:

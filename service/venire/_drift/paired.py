@@ -1,30 +1,17 @@
 """Sets two judgings of the same labels side by side: a canary set's rounds, or two versions."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from datetime import datetime
-from math import comb
-from typing import NamedTuple
+from math import comb, sqrt
 
 from venire._contract.drift import CanaryRound
+from venire._drift.baseline import ErrorRate
 from venire._drift.observation import Observation
 from venire._drift.state import Monitor
 
 _CANARY_ALPHA = 0.001  # a round may be held every hour, for months
-
-
-class Change(NamedTuple):
-    n: int
-    worse: int
-    better: int
-
-
-def change_in(losses: Iterable[tuple[float, float]]) -> Change:
-    pairs = list(losses)
-    return Change(
-        n=len(pairs),
-        worse=sum(after > before for before, after in pairs),
-        better=sum(after < before for before, after in pairs),
-    )
+_MIN_HELD_OUT = 20
+_Z = 1.645
 
 
 def count_canary(monitor: Monitor, seen: Mapping[str, Observation], *, now: datetime) -> None:
@@ -34,13 +21,35 @@ def count_canary(monitor: Monitor, seen: Mapping[str, Observation], *, now: date
     """
     losses = {label: each.panel for label, each in seen.items() if each.panel is not None}
     first = monitor.canary_losses
-    change = change_in((first.get(label, loss), loss) for label, loss in losses.items())
-    monitor.canary_losses = losses | {label: first[label] for label in first.keys() & seen}
-    monitor.canary = CanaryRound(at=now, **change._asdict())
-    flips = change.worse + change.better
-    if sum(comb(flips, k) for k in range(change.better + 1)) / 2**flips < _CANARY_ALPHA:
+    changes = [loss - first.get(label, loss) for label, loss in losses.items()]
+    worse, better = sum(c > 0 for c in changes), sum(c < 0 for c in changes)
+    monitor.canary_losses = losses | first
+    monitor.canary = CanaryRound(at=now, n=len(changes), worse=worse, better=better)
+    flips = worse + better
+    if sum(comb(flips, k) for k in range(better + 1)) / 2**flips < _CANARY_ALPHA:
         detail = (
-            f"Of {change.n} canary labels, the panel now gets {change.worse} wrong that it first "
-            f"got right, and {change.better} the other way."
+            f"Of {len(changes)} canary labels, the panel now gets {worse} wrong that it first "
+            f"got right, and {better} the other way."
         )
         monitor.alarm("canary", None, detail, now=now)
+
+
+def objection_to(losses: Sequence[tuple[float, float]], *, fitted: ErrorRate | None) -> str | None:
+    """Say why a refit must not serve, given the old and the new loss on each held-out label.
+
+    Where the items have grown harder, both do badly, and the new one is no worse. But its guarantee
+    rests mostly on the old labels, so it must also do as well here as its own report says.
+    """
+    if (n := len(losses)) < _MIN_HELD_OUT or fitted is None:
+        return f"Only {n} labels could be held out, and {_MIN_HELD_OUT} are needed."
+    old, new = (sum(each) / n for each in zip(*losses, strict=True))
+    said = f"The refit was wrong on {new:.0%} of {n} held-out labels"
+    if new > old:
+        return f"{said}, and this version on {old:.0%}."
+    pooled = (new * n + fitted.error * fitted.labels) / (n + fitted.labels)
+    if new - fitted.error > _Z * sqrt(pooled * (1 - pooled) * (1 / n + 1 / fitted.labels)):
+        return (
+            f"{said}, against {fitted.error:.0%} in its own fit. The new labels are unlike the "
+            "old: delete those that no longer stand for the traffic, and fit again."
+        )
+    return None

@@ -52,3 +52,8 @@ class Monitor(Struct, kw_only=True):
 
     def clear(self, kind: AlarmKind, judge: str | None) -> None:
         self.alarms = [a for a in self.alarms if (a.kind, a.judge) != (kind, judge)]
+
+
+def is_innocent(alarm: Alarm) -> bool:
+    """Whether a change in the traffic would explain it as well as one in a judge."""
+    return alarm.kind in ("votes", "abstentions")

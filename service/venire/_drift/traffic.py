@@ -37,18 +37,21 @@ class Traffic(Struct):
 
     def add_hearing(self, case: Case, evaluation: Evaluation) -> None:
         assert case.terms, "a stale version is not watched"
-        self.add_models(case.terms.calibration, evaluation.ballots)
+        self.new_models |= new_models(case.terms.calibration, evaluation.ballots)
         for stream, outcome, weight in _outcomes(case, evaluation, cascades=case.terms.cascades):
             counts = self.counts.setdefault(stream, {})
             counts[outcome] = counts.get(outcome, 0) + weight
 
-    def add_models(self, calibration: Calibration, ballots: Iterable[Ballot]) -> None:
-        for ballot in ballots:
-            fitted, model = calibration.report.judges.get(ballot.judge), ballot.served_model
-            if not (fitted and fitted.weight is not None and fitted.served_models and model):
-                continue
-            if model not in fitted.served_models:
-                self.new_models[ballot.judge] = model[:_MAX_MODEL_LENGTH]
+
+def new_models(calibration: Calibration, ballots: Iterable[Ballot]) -> dict[str, str]:
+    """By judge that sits: a model that answered for it, but on none of the fit's labels."""
+    found = {}
+    for ballot in ballots:
+        fitted, model = calibration.report.judges.get(ballot.judge), ballot.served_model
+        known = fitted.served_models if fitted and fitted.weight is not None else []
+        if model and known and model not in known:
+            found[ballot.judge] = model[:_MAX_MODEL_LENGTH]
+    return found
 
 
 def count_traffic(

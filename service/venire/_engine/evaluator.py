@@ -2,7 +2,7 @@
 
 import secrets
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from msgspec import structs
 
@@ -18,7 +18,7 @@ from venire._engine.flights import Flights
 from venire._engine.hearing import Hearing
 from venire._engine.keys import panel_digest, reply_key
 from venire._engine.line import Line
-from venire._engine.matter import Failed, Matter, timeout_seconds
+from venire._engine.matter import Failed, Matter, Onlooker, timeout_seconds
 from venire._engine.opening import opened
 from venire._engine.poll import Poll, every_call, take_poll
 from venire._engine.standing import Standing, Standings
@@ -45,6 +45,7 @@ class Evaluator:
         *,
         readers: Mapping[str, Reader],
         standings: Standings,
+        onlookers: Sequence[Onlooker] = (),
         store: Store,
         cache: CacheConfig,
         background: Background,
@@ -53,6 +54,7 @@ class Evaluator:
         self.panels = panels
         self.lines = lines
         self.standings = standings
+        self._onlookers = onlookers
         self._background = background
         self._metrics = metrics
         self._digests = {
@@ -101,6 +103,7 @@ class Evaluator:
         digest = self._digests[panel.name] + (standing.cache_key if standing else "")
         key = reply_key(tenant.key, digest, request)
         evaluation = await self._replies.get(key) if request.cache == "use" else None
+        matter = None
         if evaluation is None:
             timeout = timeout_seconds(request, panel)
             matter = Matter(
@@ -108,6 +111,7 @@ class Evaluator:
                 tenant=tenant,
                 case=await opened(request, panel, standing),
                 familiar_judges=standing.familiar_judges if standing else [],
+                draw=standing.draw if standing else "",
                 key=key,
                 timeout_seconds=timeout,
                 # A little early, so that the reply itself is out by the deadline.
@@ -127,6 +131,9 @@ class Evaluator:
             metadata=request.metadata,
         )
         self._metrics.evaluated(evaluation)
+        if matter and standing:
+            for onlooker in self._onlookers:
+                onlooker.heard(matter, standing, evaluation)
         return evaluation
 
     async def estimate(self, request: EvaluationRequest, tenant: Tenant) -> tuple[Usage, int]:
@@ -134,7 +141,7 @@ class Evaluator:
         request, standing = await self.in_scope(request, tenant)
         case = await opened(request, self.panel_for(request), standing)
         step = deliberate(case, {})
-        clerk = self._idle_clerk(case, tenant, request.cache)
+        clerk = self._idle_clerk(case, tenant, request.cache, standing.draw if standing else "")
         usage, cached = await clerk.estimate(step.calls if isinstance(step, Ask) else [])
         judges = standing.familiar_judges if standing else []
         more, more_cached = await self._familiarities.estimate(
@@ -178,10 +185,9 @@ class Evaluator:
         calls = {call.judge: call for call in every_call(case)}
         return {judge: (await clerk.estimate([call]))[0].cost_usd for judge, call in calls.items()}
 
-    def _idle_clerk(self, case: Case, tenant: Tenant, mode: CacheMode) -> Clerk:
-        return self._clerk(
-            case, tenant, mode, Tab(deadline=0, background=True, on_spend=tenant.spend)
-        )
+    def _idle_clerk(self, case: Case, tenant: Tenant, mode: CacheMode, draw: str = "") -> Clerk:
+        tab = Tab(deadline=0, background=True, on_spend=tenant.spend)
+        return self._clerk(case, tenant, mode, tab, draw=draw)
 
     def _clerk(
         self, case: Case, tenant: Tenant, mode: CacheMode, tab: Tab, *, draw: str = ""
@@ -208,7 +214,7 @@ class Evaluator:
                 structs.replace(case, familiarity=measured.values),
                 not measured.faults,
             )
-        hearing = Hearing(case, self._clerk(case, tenant, mode, tab))
+        hearing = Hearing(case, self._clerk(case, tenant, mode, tab, draw=matter.draw))
         outcome = await hearing.hold()
         if isinstance(outcome, NoQuorum):
             wait = min(hearing.retry_hints, default=1.0)

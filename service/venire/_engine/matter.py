@@ -1,9 +1,12 @@
 """One request on its way to a hearing, and how that may fail."""
 
+from typing import Protocol
+
 from msgspec import Struct
 
-from venire._contract.evaluation import Usage
+from venire._contract.evaluation import Evaluation, Usage
 from venire._contract.request import EvaluationRequest
+from venire._engine.standing import Standing
 from venire._engine.tenants import Tenant
 from venire._errors import ProblemError
 from venire._judging.case import Case
@@ -20,10 +23,16 @@ class Matter(Struct, frozen=True, kw_only=True):
     tenant: Tenant
     case: Case
     familiar_judges: list[str]
+    draw: str
     key: str
     timeout_seconds: float
     deadline: float
     background: bool
+
+
+class Onlooker(Protocol):
+    def heard(self, matter: Matter, standing: Standing, evaluation: Evaluation) -> None:
+        """Take note of a calibrated reply that was not in the cache. The caller is waiting."""
 
 
 class Failed(Struct, frozen=True):

@@ -13,6 +13,11 @@ class Standing(Struct, frozen=True, kw_only=True):
     calibration: Calibration
     digest: str  # of the version's content, since a deleted calibration's numbers come again
     withdrawal: Withdrawal | None
+    draw: str = ""  # names its ballots, where an alarm has put those cached before it in doubt
+
+    @property
+    def is_stale(self) -> bool:
+        return self.withdrawal is not None and self.withdrawal.kind == "stale"
 
     @property
     def reference(self) -> str:
@@ -20,13 +25,13 @@ class Standing(Struct, frozen=True, kw_only=True):
 
     @property
     def cache_key(self) -> str:
-        withdrawal = self.withdrawal
-        return f"{self.digest}:{withdrawal.kind}:{withdrawal.cause}" if withdrawal else self.digest
+        key, withdrawal = self.digest + self.draw, self.withdrawal
+        return f"{key}:{withdrawal.kind}:{withdrawal.cause}" if withdrawal else key
 
     @property
     def familiar_judges(self) -> list[str]:
         """Those under whom the candidates' familiarity is weighed."""
-        if self.withdrawal and self.withdrawal.kind == "stale":
+        if self.is_stale:
             return []
         return [j.name for j in self.calibration.judges if j.sits and j.familiarity]
 

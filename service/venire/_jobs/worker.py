@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import defaultdict
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from functools import partial
 
@@ -20,6 +20,7 @@ from venire._jobs.watch import JobWatch
 from venire._store import Store
 
 _POLL_SECONDS = 0.25
+_SOURCE_SECONDS = 0.5
 _MAX_BEAT_SECONDS = 3.0
 _LAST_ROWS_SECONDS = 1.0  # at shutdown: for rows that are nearly done, then to hand back the rest
 
@@ -34,7 +35,10 @@ class Worker:
         config: JobsConfig,
         readiness: Readiness,
         registry: CollectorRegistry,
+        sources: Sequence[Callable[[], Awaitable[object]]] = (),
     ) -> None:
+        """Each of `sources` is called twice a second, to submit whatever jobs have fallen due."""
+        self._sources = sources
         self._kinds = kinds
         self._readiness = readiness
         self._queue = Queue(store, lease_seconds=config.lease_seconds)
@@ -64,6 +68,7 @@ class Worker:
             asyncio.create_task(self._every(_POLL_SECONDS, self._poll)),
             asyncio.create_task(self._every(self._beat_seconds, self._beat)),
             asyncio.create_task(self._every(self._beat_seconds, self._survey)),
+            *(asyncio.create_task(self._every(_SOURCE_SECONDS, each)) for each in self._sources),
         ]
         try:
             await self._readiness.stopping.wait()

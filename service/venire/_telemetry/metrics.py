@@ -1,7 +1,7 @@
 """Every Prometheus metric. Labels come from the configuration or from enums, never from callers."""
 
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 from prometheus_client import (
     CollectorRegistry,
@@ -13,6 +13,7 @@ from prometheus_client import (
 )
 
 from venire._contract.ballots import VoteBallot
+from venire._contract.drift import AlarmKind
 from venire._contract.evaluation import Evaluation, Usage
 
 _SECONDS = (0.005, 0.025, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 120, 300, 600)
@@ -60,6 +61,10 @@ class Metrics:
         self._lookups = counter("cache_lookups", "Cache hits and misses.", "cache", "result")
         self.requests_in_flight = gauge("requests_in_flight", "API requests being answered.")
         self.calibrations_stale = gauge("calibrations_stale", "Calibrations that need a new fit.")
+        self.calibrations_alerting = gauge("calibrations_alerting", "Those with a drift alarm.")
+        self._drift_alerts = counter("drift_alerts", "Drift alarms raised here.", "kind")
+        for kind in get_args(AlarmKind):  # a series that begins at 1 shows no increase
+            self._drift_alerts.labels(kind)
         self.redis_up = gauge("redis_up", "1 while Redis answers promptly.")
 
     def exposition(self) -> bytes:
@@ -109,6 +114,9 @@ class Metrics:
             self._series(self._tokens, judge, "output").inc(usage.output_tokens)
             if usage.cost_usd is not None:
                 self._series(self._cost, judge).inc(usage.cost_usd)
+
+    def drift_alerted(self, kind: AlarmKind) -> None:
+        self._drift_alerts.labels(kind).inc()
 
     def breaker_is(self, judge: str, *, is_open: bool) -> None:
         self._series(self._breakers, judge).set(is_open)

@@ -3,4 +3,5 @@ if call('HEXISTS', versions, number) == 0 then return 0 end
 call('HSET', head, 'active', number)
 if not get('fit_job') then call('HDEL', head, 'fit') end
 announce()
+call_lookout()
 return 1

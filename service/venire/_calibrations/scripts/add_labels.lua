@@ -8,11 +8,7 @@ for i = 6, #ARGV, 3 do
   local id, claim, record = ARGV[i], ARGV[i + 1], ARGV[i + 2]
   local stood = call('HGET', claims, id)
   if not stood and call('HLEN', labels) >= most then break end
-  if not stood or (replaces and stood ~= claim) then
-    call('HSET', labels, id, record)
-    call('HSET', claims, id, claim)
-    call('ZADD', order, revise(), id)
-  end
+  if not stood or (replaces and stood ~= claim) then store_label(id, claim, record) end
   before[#before + 1] = stood or ''
 end
 return {call('HLEN', labels), before}

@@ -1,8 +1,10 @@
 -- Creates a calibration, or sets its scope. Its question is fixed while it has labels or versions.
 local format, question, scope, only_if_new = ARGV[3], ARGV[4], ARGV[5], ARGV[6] == '1'
+local tenant = ARGV[7]
 local asked = get('question')
 if not asked then
   call('HSET', head, 'format', format, 'birth', stamp, 'question', question, 'scope', scope)
+  call('HSET', head, 'tenant', tenant)
   call('ZADD', listing, 0, entry)
   announce()
   return 'created'

@@ -8,7 +8,7 @@ if not number then
   number = call('HINCRBY', head, 'latest', 1)
   call('HSET', versions, number, version)
   call('HSET', notes, number, note)
-  call('HSET', head, 'digest:' .. digest, number)
+  call('HSET', head, 'digest:' .. digest, number, 'draw:' .. number, get('draw') or '')
 end
 call('HSET', head, 'active', number)
 if job ~= '' then
@@ -18,4 +18,5 @@ elseif not get('fit_job') then
   call('HDEL', head, 'fit')
 end
 announce()
+call_lookout()
 return tonumber(number)

@@ -13,12 +13,14 @@ from venire._http.routes import (
     probes,
     promptfoo,
     rates,
+    review,
 )
 
 GUARDED: list[HTTPRouteHandler] = [
     *evaluations.ROUTES,
     *batches.ROUTES,
     *calibrations.ROUTES,
+    *review.ROUTES,
     *audits.ROUTES,
     *promptfoo.ROUTES,
     *rates.ROUTES,

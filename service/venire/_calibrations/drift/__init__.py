@@ -1,0 +1,1 @@
+"""Watches stored calibrations for drift. `venire._drift` does the statistics."""

@@ -1,0 +1,57 @@
+"""An automatic refit, which must prove itself on labels that neither version has seen."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+
+from venire._calibrations.entries import labelled_request
+from venire._calibrations.pool import Pool
+from venire._calibrations.records import Challenge, Judged
+from venire._contract.calibration import Calibration
+from venire._drift.baseline import baseline_of
+from venire._drift.observation import observe
+from venire._drift.paired import objection_to
+from venire._errors import ProblemError
+from venire._judging.case import open_case
+from venire._reports.rows import read_label
+
+
+def set_aside(judged: Sequence[Judged], challenge: Challenge) -> tuple[list[Judged], list[Judged]]:
+    """Return the labels to fit to, and those to test on: half the groups that came since."""
+    new = [each for each in judged if _is_test(each, challenge)]
+    groups = sorted({_group(each) for each in new}, key=lambda g: hashlib.sha256(g).digest())
+    held = set(groups[::2])
+    rest = [each for each in judged if _group(each) not in held]
+    return rest, [each for each in new if _group(each) in held]
+
+
+def require_no_worse(
+    challenger: Calibration, incumbent: Calibration, held_out: Sequence[Judged], pool: Pool
+) -> None:
+    """Both are heard on the same ballots."""
+    losses = zip(
+        *(map(_loss_under(v, pool), held_out) for v in (incumbent, challenger)), strict=True
+    )
+    pairs = [(old, new) for old, new in losses if old is not None and new is not None]
+    if objection := objection_to(pairs, fitted=baseline_of(challenger).panel):
+        raise ProblemError("invalid_request", objection, field="labels")
+
+
+def _loss_under(version: Calibration, pool: Pool) -> Callable[[Judged], float | None]:
+    panel = pool.panel(version.scope.panel)
+
+    def loss(judged: Judged) -> float | None:
+        request, row = labelled_request(judged.label, version.scope)
+        case = open_case(request, panel, calibration=version, familiarity=judged.familiarity)
+        return observe(case, judged.ballots, read_label(row.label, request), group=None).panel
+
+    return loss
+
+
+def _is_test(judged: Judged, challenge: Challenge) -> bool:
+    label = judged.label
+    return label.added_at > challenge.since and label.row.get("sampling", "random") == "random"
+
+
+def _group(judged: Judged) -> bytes:
+    row = judged.label.row
+    return str(row.get("group", row["id"])).encode(errors="replace")

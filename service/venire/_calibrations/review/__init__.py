@@ -1,0 +1,1 @@
+"""Keeps some of a calibration's traffic for a person to label."""

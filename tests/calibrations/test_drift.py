@@ -1,0 +1,159 @@
+"""Drift, on the real service."""
+
+import re
+from concurrent.futures import ThreadPoolExecutor
+from random import Random
+
+import pytest
+
+from tests.calibrations.labelling import Calibration, config, labels, skilled
+from tests.support.redis_servers import RedisServer, wait_until
+from tests.support.scripted_vendor import Reply
+from tests.support.service import Service, ballot, judge_of
+
+
+def noisy(judge):
+    def script(call):
+        if judge_of(call) != judge:
+            return skilled(call)
+        return ballot(Random(re.search(r"item \d+", call.user)[0]).choice(["pass", "fail"]))
+
+    return script
+
+
+def drift_once(calibration, condition):
+    return wait_until(lambda: condition(d := calibration.state()["drift"]) and d, seconds=60)
+
+
+def causes(drift):
+    return {(alarm["kind"], alarm["judge"]) for alarm in drift["alarms"]}
+
+
+def reason(reply):
+    return (reply.json()["abstention"] or {}).get("reason")
+
+
+@pytest.fixture(scope="module")
+def replicas(tmp_path_factory, vendor):
+    folder = tmp_path_factory.mktemp("drift")
+    with RedisServer() as redis:
+        first, second = (Service(folder, config(vendor), redis_url=redis.url) for _ in range(2))
+        with first, second:
+            yield first, second
+
+
+@pytest.fixture(scope="module")
+def vigilant(tmp_path_factory, vendor):
+    settings = config(vendor, drift={"canary_seconds": 1, "canary_labels": 40, "refit": True})
+    with Service(tmp_path_factory.mktemp("vigilant"), settings) as service:
+        yield service
+
+
+def test_a_judge_turned_to_noise_alerts_within_100_labels_until_a_new_fit(replicas, vendor):
+    def total(metric, **labels):
+        return sum(replica.metric(metric, **labels) for replica in replicas)
+
+    here, there = (Calibration(replica, "support") for replica in replicas)
+    here.define().add(labels(200))
+    here.fit()
+    assert there.evaluate("GOOD", max_error=0.1).json()["guarantee"]
+
+    steady = labels(60, start=91000)
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(Calibration.add, [here, there] * 3, [steady[n % 3 :: 3] for n in range(6)]))
+    here.add([row | {"sampling": "targeted"} for row in labels(10, start=91100)])
+    drift_once(there, lambda drift: drift["labels"] >= 60)
+    here.add([steady[0] | {"group": "amended"}], replace=True)
+    here.add(labels(1, start=91200))
+    drift = drift_once(there, lambda drift: drift["labels"] > 60)
+    calls = sum(bool(re.search(r"item 91\d{3}", call.user)) for call in vendor.calls)
+    assert (drift["labels"], calls) == (61, 3 * 61)
+    assert (drift["alert"], drift["kendall_tau"] > 0.6) == (False, True)
+
+    vendor.script = noisy("gpt")
+    here.add(labels(100, start=2000))
+    drift = drift_once(there, lambda drift: drift["labels"] == 161)
+    assert {("judge_error", "gpt"), ("panel_error", None)} <= causes(drift)
+    assert (drift["alert"], drift["withdrawn"], drift["judges"]["gpt"]["level"]) == (True, True, 1)
+    for replica in (here, there):
+        wait_until(lambda r=replica: reason(r.evaluate("GOOD", max_error=0.1)) == "not_certified")
+    assert "calibration_drifted" in str(there.evaluate("GOOD").json()["warnings"])
+    wait_until(lambda: total("venire_calibrations_alerting") == 2)
+    assert total("venire_drift_alerts_total", kind="panel_error") == 1
+    logged = [line for replica in replicas for line in replica.logs("drift_alert")]
+    assert sorted(line["kind"] for line in logged) == sorted(a["kind"] for a in drift["alarms"])
+
+    vendor.script = lambda call: ballot("fail")
+    assert there.evaluate("GOOD while broken").json()["verdict"] == "fail"
+    vendor.script = skilled
+    state = here.fit()
+    assert state["fit"]["usage"]["calls"] == 3 * 371, "no ballot from before the alarm is trusted"
+    assert (state["drift"]["alert"], state["drift"]["labels"]) == (False, 0)
+    wait_until(lambda: there.evaluate("GOOD", max_error=0.1).json()["guarantee"])
+    assert there.evaluate("GOOD while broken", max_error=0.1).json()["verdict"] == "pass"
+    assert reason(there.evaluate("GOOD", max_error=0.1, calibration="support@1")) == "not_certified"
+
+
+def test_without_labels_a_new_model_and_a_shift_alert_but_withdraw_nothing(new, fitted, vendor):
+    def changed(call):
+        is_new = judge_of(call) == "gemini"
+        return ballot("pass", served_model="gemini-4") if is_new else skilled(call)
+
+    new.load(fitted.export())
+    vendor.script = changed
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(new.evaluate, (row["candidates"][0]["output"] for row in labels(200, 7000))))
+    drift = drift_once(new, lambda drift: len(drift["alarms"]) >= 2)
+    assert causes(drift) == {("served_model", "gemini"), ("votes", "gemini")}
+    assert not drift["withdrawn"]
+    assert reason(new.evaluate("GOOD by the new model", max_error=0.15)) == "not_certified"
+    vendor.script = skilled
+    assert new.evaluate("GOOD by the old model", max_error=0.15).json()["guarantee"]
+
+
+def test_one_judges_outage_is_no_error_and_leaves_the_others_watched(replicas, fitted, vendor):
+    calibration = Calibration(replicas[0], "outage")
+    calibration.load(fitted.export())
+    vendor.script = lambda call: Reply(status=503) if judge_of(call) == "gpt" else skilled(call)
+    calibration.add(labels(3, start=8000))
+    drift = drift_once(calibration, lambda drift: drift["labels"] == 3)
+    assert (drift["panel"]["n"], drift["judges"]["gpt"]["n"]) == (0, 0)
+    assert (drift["judges"]["claude"]["n"], drift["alert"]) == (3, False)
+
+
+def test_a_canary_is_judged_afresh_and_withdraws_the_guarantee(vigilant, vendor):
+    calibration = Calibration(vigilant, "canary").define()
+    calibration.add(labels(60))
+    calibration.fit()
+    first = drift_once(calibration, lambda drift: drift["canary"])
+    assert (first["canary"]["n"], first["alert"]) == (40, False)
+
+    vendor.script = lambda call: ballot("pass")
+    drift = drift_once(calibration, lambda drift: drift["alert"])
+    assert (causes(drift), drift["withdrawn"], drift["labels"]) == ({("canary", None)}, True, 0)
+    assert drift["canary"]["worse"] >= 10
+
+
+def test_a_refit_serves_once_it_does_better_on_held_out_labels(vigilant, fitted, vendor):
+    calibration = Calibration(vigilant, "mended").define()
+    calibration.add(labels(120))
+    calibration.load(fitted.export())
+    vendor.script = noisy("gpt")
+    calibration.add(labels(120, start=3000))
+    state = wait_until(lambda: (s := calibration.state())["version"] == 2 and s, seconds=60)
+    calibration.call("DELETE")
+    judges = state["report"]["judges"]
+    assert judges["gpt"]["weight"] < judges["claude"]["weight"]
+    assert (state["report"]["labels"], state["drift"]["alert"]) == (180, False)
+
+
+def test_a_refit_cannot_restore_a_guarantee_that_the_new_labels_belie(vigilant, fitted):
+    calibration = Calibration(vigilant, "harder").define()
+    calibration.add(labels(200))
+    calibration.load(fitted.export())
+    calibration.add([row | {"label": "fail"} for row in labels(60, start=5000)])
+    drift = drift_once(calibration, lambda drift: drift["refit"])
+    state = wait_until(lambda: (s := calibration.state())["state"] == "ready" and s)
+    calibration.call("DELETE")
+    assert (state["version"], drift["withdrawn"]) == (1, True)
+    assert "held-out labels" in drift["refit"]["detail"]
