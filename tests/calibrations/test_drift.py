@@ -1,6 +1,8 @@
 """Drift, on the real service."""
 
+import asyncio
 import re
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
@@ -54,7 +56,7 @@ def test_a_judge_turned_to_noise_alerts_within_100_labels_until_a_new_fit(replic
         return sum(replica.metric(metric, **labels) for replica in replicas)
 
     here, there = (Calibration(replica, "support") for replica in replicas)
-    here.define().add(labels(200))
+    here.define().add(labels(120))
     here.fit()
     assert there.evaluate("GOOD", max_error=0.1).json()["guarantee"]
 
@@ -87,7 +89,7 @@ def test_a_judge_turned_to_noise_alerts_within_100_labels_until_a_new_fit(replic
     assert there.evaluate("GOOD while broken").json()["verdict"] == "fail"
     vendor.script = skilled
     state = here.fit()
-    assert state["fit"]["usage"]["calls"] == 3 * 371, "no ballot from before the alarm is trusted"
+    assert state["fit"]["usage"]["calls"] == 3 * 291, "no ballot from before the alarm is trusted"
     assert (state["drift"]["alert"], state["drift"]["labels"]) == (False, 0)
     wait_until(lambda: there.evaluate("GOOD", max_error=0.1).json()["guarantee"])
     assert there.evaluate("GOOD while broken", max_error=0.1).json()["verdict"] == "pass"
@@ -109,6 +111,25 @@ def test_without_labels_a_new_model_and_a_shift_alert_but_withdraw_nothing(new, 
     assert reason(new.evaluate("GOOD by the new model", max_error=0.15)) == "not_certified"
     vendor.script = skilled
     assert new.evaluate("GOOD by the old model", max_error=0.15).json()["guarantee"]
+
+
+def test_a_fit_under_way_begins_anew_after_an_alarm(new, fitted, vendor):
+    async def script(call):
+        if "live" in call.user:
+            return ballot("pass", served_model="another")
+        await asyncio.to_thread(alarmed.wait, 60)
+        return skilled(call)
+
+    alarmed, vendor.script = threading.Event(), script
+    new.define().add(labels(24, start=92000))
+    new.load(fitted.export())
+    new.call("POST", "/fit")
+    new.evaluate("live")
+    drift_once(new, lambda drift: drift["alert"])
+    alarmed.set()
+    wait_until(lambda: new.state()["version"] == 2, seconds=60)
+    calls = [call for call in vendor.calls if "poor item 92000" in call.user]
+    assert sum(judge_of(call) == "gpt" for call in calls) == 2
 
 
 def test_one_judges_outage_is_no_error_and_leaves_the_others_watched(replicas, fitted, vendor):
