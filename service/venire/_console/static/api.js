@@ -26,7 +26,11 @@ export class Api {
   /** `body` is JSON text, and goes as it is. */
   post(path, { query = {}, body, headers } = {}) {
     const type = { "Content-Type": "application/json" };
-    return send(pathAndQuery(path, query), { method: "POST", body, headers: { ...type, ...headers } });
+    return send(pathAndQuery(path, query), {
+      method: "POST",
+      body,
+      headers: { ...type, ...headers },
+    });
   }
 
   delete(path) {

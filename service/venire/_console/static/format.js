@@ -6,13 +6,14 @@ const formatter = (options) => {
   return (value) => (value == null ? NONE : format(value));
 };
 const tenths = formatter({ style: "percent", maximumFractionDigits: 1, signDisplay: "negative" });
-const dollars = formatter({
-  style: "currency",
-  currency: "USD",
-  minimumFractionDigits: 2,
-  maximumFractionDigits: 6,
+const USD = { style: "currency", currency: "USD" };
+const dollars = formatter(USD);
+const smallChange = formatter({ ...USD, minimumSignificantDigits: 2, maximumSignificantDigits: 3 });
+const dates = new Intl.DateTimeFormat("en", {
+  dateStyle: "medium",
+  timeStyle: "short",
+  hourCycle: "h23",
 });
-const dates = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "short", hourCycle: "h23" });
 const TWO_PLACES = { minimumFractionDigits: 2, maximumFractionDigits: 2 };
 
 export const count = formatter({ maximumFractionDigits: 0 });
@@ -29,7 +30,7 @@ export function percent(share) {
 
 export function money(usd) {
   if (usd == null) return "unknown";
-  return usd > 0 && usd < 1e-6 ? "<$0.000001" : dollars(usd < 0.01 ? usd : usd.toFixed(usd < 1 ? 3 : 2));
+  return usd > 0 && usd < 1 ? smallChange(usd) : dollars(usd);
 }
 
 export function moment(time) {

@@ -17,7 +17,10 @@ const SECTIONS = new Map([
   ["try", { title: "Try an evaluation", all: tryView }],
   ["judges", { title: "Judges", all: judgesView, one: auditView, noun: "Audit" }],
   ["batches", { title: "Batches", all: batchesView, one: batchView, noun: "Batch" }],
-  ["calibrations", { title: "Calibrations", all: calibrationsView, one: calibrationView, noun: "Calibration" }],
+  [
+    "calibrations",
+    { title: "Calibrations", all: calibrationsView, one: calibrationView, noun: "Calibration" },
+  ],
   ["review", { title: "Review", all: queuesView, one: reviewView, noun: "Review" }],
 ]);
 const NOWHERE = { title: "No such page", all: () => link(["try"], "Try an evaluation") };
@@ -44,14 +47,14 @@ async function show() {
   const { signal } = (visit = new AbortController());
   const { section, name, query } = readAddress();
   const { title, all, one, noun } = SECTIONS.get(section) ?? NOWHERE;
-  const [heading, view] = name && one ? [`${noun} ${name}`, one] : [title, all];
+  const [heading, view] = name && one ? [[noun, " ", h("span", name)], one] : [title, all];
 
-  document.title = `${heading} · Venire`;
   for (const tab of document.querySelectorAll("nav a")) {
     tab.ariaCurrent = tab.hash === `#/${section}` ? "page" : null;
   }
   const body = h("div", { ariaBusy: "true" }, h("p.quiet", "Loading…"));
   fill(main, h("h1", heading), body);
+  document.title = `${main.firstChild.textContent} · Venire`;
   try {
     fill(body, await view({ api: new Api(signal), signal, name, query }));
   } catch (error) {

@@ -23,12 +23,22 @@ export async function batchView({ api, signal, name }) {
   return [
     await live(signal, { load: () => api.get(path), draw, isSettled: isFinished }),
     output,
-    h("section", h("form.row", { onsubmit: action(output, report) }, field("Break down by", by), h("button", "Update the report"))),
+    h(
+      "section",
+      h(
+        "form.row",
+        { onsubmit: action(output, report) },
+        field("Break down by", by),
+        h("button", "Update the report"),
+      ),
+    ),
   ];
 }
 
 function progress(api, path, batch) {
-  const panels = Object.entries(batch.panels).map(([name, models]) => `${name} (${models.join(", ")})`);
+  const panels = Object.entries(batch.panels).map(
+    ([name, models]) => `${name} (${models.join(", ")})`,
+  );
   return [
     facts(
       ["State", jobState(batch)],

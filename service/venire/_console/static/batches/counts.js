@@ -12,10 +12,15 @@ export function countsBar(counts) {
 }
 
 export function countsLegend(counts) {
-  return h("p.choices", KINDS.map((kind) => mark(kind, `${count(counts[kind])} ${kind}`)));
+  return h(
+    "p.choices",
+    KINDS.map((kind) => mark(kind, `${count(counts[kind])} ${kind}`)),
+  );
 }
 
 export function countsText(counts) {
-  const parts = KINDS.filter((kind) => counts[kind] > 0).map((kind) => `${count(counts[kind])} ${kind}`);
+  const parts = KINDS.filter((kind) => counts[kind] > 0).map(
+    (kind) => `${count(counts[kind])} ${kind}`,
+  );
   return parts.join(", ") || "no rows";
 }

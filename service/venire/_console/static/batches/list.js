@@ -2,8 +2,9 @@
 
 import { h, link } from "../dom.js";
 import { moment, money } from "../format.js";
+import { curl, venire } from "../parts/commands.js";
 import { isFinished, jobState } from "../parts/job.js";
-import { empty, routeUrl, stacked, table } from "../parts/layout.js";
+import { empty, stacked, table } from "../parts/layout.js";
 import { live } from "../parts/live.js";
 import { countsBar, countsText } from "./counts.js";
 
@@ -20,9 +21,12 @@ export function batchesView({ api, signal, query }) {
 function list({ batches, next }) {
   return [
     table("Batches", batches, [
-      ["Batch", (batch) => stacked(link(["batches", batch.id], batch.id), moment(batch.created_at))],
+      [
+        "Batch",
+        (batch) => stacked(link(["batches", batch.id], batch.id), moment(batch.created_at)),
+      ],
       ["State", (batch) => stacked(jobState(batch), batch.waiting && "Waiting")],
-      ["Rows", ({ counts }) => [countsBar(counts), h("small", countsText(counts))], "drawing"],
+      ["Rows", ({ counts }) => [countsBar(counts), h("small", countsText(counts))], "wide"],
       ["Cost", (batch) => money(batch.usage.cost_usd), "figure"],
     ]),
     next && h("p", link(["batches"], "Older batches", { after: next })),
@@ -33,6 +37,6 @@ function nothing() {
   return empty(
     "No batches yet",
     "A batch judges a whole file, and gives a rate with its interval. Send a spreadsheet, or JSON Lines of requests:",
-    `venire judge answers.csv --url ${new URL(".", location.href)}\ncurl --data-binary @rows.jsonl ${routeUrl("batches")}`,
+    `${venire("judge")}\n${curl("--data-binary @rows.jsonl", "batches")}`,
   );
 }

@@ -47,16 +47,37 @@ export function rateSection(rate, level) {
 }
 
 export function breakdown({ key, slices, other }, level) {
-  const rows = [...slices.map((slice) => ({ ...slice, name: slice.value ?? "No value" })), other && { ...other, name: "All others" }];
-  const ofRate = (cellOf) => ({ rate }) => (rate ? cellOf(rate, rate.corrected ?? rate.raw) : "–");
+  const rows = [
+    ...slices.map((slice) => ({ ...slice, name: slice.value ?? "No value" })),
+    other && { ...other, name: "All others" },
+  ];
+  const ofRate =
+    (cellOf) =>
+    ({ rate }) =>
+      rate ? cellOf(rate, rate.corrected ?? rate.raw) : "–";
   const cautions = (rate) => rate.notes.map((each) => words(each.code)).join("; ");
   return section(
     ["By ", h("bdi", key)],
     table("Breakdown", rows.filter(Boolean), [
       ["Value", (slice) => stacked(slice.name, countsText(slice.counts))],
-      ["Rate", ofRate((rate, value) => range(rate.scale, { value, interval: rate.interval })), "drawing"],
-      [`With its ${level} interval`, ofRate((rate, value) => stacked(formatOf(rate)(value), span(rate.interval, formatOf(rate)))), "figure"],
-      ["Notes", ofRate((rate) => h("small", rate.corrected != null && "Corrected by labels. ", cautions(rate)))],
+      [
+        "Rate",
+        ofRate((rate, value) => range(rate.scale, { value, interval: rate.interval })),
+        "drawing",
+      ],
+      [
+        `With its ${level} interval`,
+        ofRate((rate, value) =>
+          stacked(formatOf(rate)(value), span(rate.interval, formatOf(rate))),
+        ),
+        "figure",
+      ],
+      [
+        "Notes",
+        ofRate((rate) =>
+          h("small", rate.corrected != null && "Corrected by labels. ", cautions(rate)),
+        ),
+      ],
     ]),
   );
 }

@@ -2,7 +2,7 @@
 
 import { h, link } from "../dom.js";
 import { count, spending } from "../format.js";
-import { empty, facts, note, notes } from "../parts/layout.js";
+import { empty, facts, note, notes, prose } from "../parts/layout.js";
 import { live } from "../parts/live.js";
 import { failure } from "../parts/outcome.js";
 import { alarms, driftMark, driftSection } from "./drift.js";
@@ -29,10 +29,12 @@ function draw(calibration) {
     ),
     state === "fitting" && calibration.fit && progress(calibration.fit),
     error && failure({ problem: error }, "The latest fit failed. "),
-    stale && note(h("strong", "Stale, so it certifies nothing. "), stale),
+    stale && note(h("strong", "Stale, so it certifies nothing. "), prose(stale)),
     alarms(drift),
     notes(calibration.warnings),
-    report ? [fitReport(report), driftSection(drift)] : state !== "fitting" && empty("Not fitted yet", advice, labelAndFit(name)),
+    report
+      ? [fitReport(report, { isVoid: Boolean(stale) || drift.withdrawn }), driftSection(drift)]
+      : state !== "fitting" && empty("Not fitted yet", advice, labelAndFit(name)),
   ];
 }
 

@@ -17,8 +17,14 @@ export function driftMark({ drift, version }) {
 }
 
 export function alarms({ alert, withdrawn, alarms = [] }) {
-  const line = ({ kind, judge, detail, raised_at }) => ({ code: kind, judge, detail: `${detail} (${moment(raised_at)})` });
-  const headline = withdrawn ? "The guarantee is withdrawn until a new fit" : "Something has changed since the fit";
+  const line = ({ kind, judge, detail, raised_at }) => ({
+    code: kind,
+    judge,
+    detail: `${detail} (${moment(raised_at)})`,
+  });
+  const headline = withdrawn
+    ? "The guarantee is withdrawn until a new fit"
+    : "Something has changed since the fit";
   return alert && outcome("failed", "Drift", headline, notes(alarms.map(line)));
 }
 
@@ -28,13 +34,22 @@ export function driftSection(drift) {
     "Drift",
     labels > 0
       ? [
-          h("p.quiet", `${counted(labels, "random label")} since the fit. Errors cover the latest ${count(window)}. `,
-            `Kendall's τ is ${decimal(drift.kendall_tau)}; at the fit it was ${decimal(drift.fitted_kendall_tau)}.`),
+          h(
+            "p.quiet",
+            `${counted(labels, "random label")} since the fit. Errors cover the latest ${count(window)}. `,
+            `Kendall's τ is ${decimal(drift.kendall_tau)}; at the fit it was ${decimal(drift.fitted_kendall_tau)}.`,
+          ),
           trends(drift),
         ]
-      : h("p.quiet", "No random label has come since the fit, so errors are not being watched. Send more, or answer reviews."),
+      : h(
+          "p.quiet",
+          "No random label has come since the fit, so errors are not being watched. Send more, or answer reviews.",
+        ),
     history.length > 1 && h("section.columns", levelPlot(drift), tauPlot(drift)),
-    canary && note(`Of ${counted(canary.n, "canary label")} judged again on ${moment(canary.at)}, ${count(canary.worse)} got worse and ${count(canary.better)} better.`),
+    canary &&
+      note(
+        `Of ${counted(canary.n, "canary label")} judged again on ${moment(canary.at)}, ${count(canary.worse)} got worse and ${count(canary.better)} better.`,
+      ),
     refit && note(h("strong", `A refit on ${moment(refit.at)} was not used. `), refit.detail),
   );
 }
@@ -43,7 +58,11 @@ function trends({ panel, judges }) {
   const rows = [[PANEL, panel], ...Object.entries(judges)].filter(([, trend]) => trend);
   return table("Drift", rows, [
     ["Who", ([name]) => name],
-    ["From calm to alarm", ([, { level }]) => range([0, 1], { value: level, interval: [0, level] }), "drawing"],
+    [
+      "From calm to alarm",
+      ([, { level }]) => range([0, 1], { value: level, interval: [0, level] }),
+      "drawing",
+    ],
     ["Level", ([, { level }]) => decimal(level), "figure"],
     ["Error now", ([, { error }]) => percent(error), "figure"],
     ["At the fit", ([, { fitted_error }]) => percent(fitted_error), "figure"],
@@ -52,12 +71,18 @@ function trends({ panel, judges }) {
 }
 
 function levelPlot({ history, judges }) {
-  const levels = (judge) => ({ label: judge, values: history.map((point) => lookUp(point.judges, judge)) });
+  const levels = (judge) => ({
+    label: judge,
+    values: history.map((point) => lookUp(point.judges, judge)),
+  });
   return overLabels(history, {
     title: "Alarm level",
     caption: "A running sum of errors beyond the fit's. At 1 it raises an alarm.",
     y: { label: "Level", range: [0, 1], format: decimal },
-    lines: [...Object.keys(judges).map(levels), { label: PANEL, values: history.map((point) => point.level), dashed: true }],
+    lines: [
+      ...Object.keys(judges).map(levels),
+      { label: PANEL, values: history.map((point) => point.level), dashed: true },
+    ],
   });
 }
 
@@ -65,7 +90,7 @@ function tauPlot({ history, min_kendall_tau }) {
   const values = history.map((point) => point.kendall_tau);
   return overLabels(history, {
     title: "Kendall's τ",
-    caption: "Of score and label, over the window. Only a significant fall below the floor alarms.",
+    caption: "Of score and label. A significant fall below the floor alarms.",
     y: { label: "τ", range: [Math.min(0, ...values), 1], format: decimal },
     lines: [
       { label: "τ", values },
@@ -75,10 +100,18 @@ function tauPlot({ history, min_kendall_tau }) {
 }
 
 function overLabels(history, { title, lines, ...rest }) {
-  const x = { label: "Labels since the fit", values: history.map((point) => point.labels), format: count };
-  const figures = table(title, [...history.keys()], [
-    [x.label, (place) => count(x.values[place])],
-    ...lines.map(({ label, values }) => [label, (place) => decimal(values[place]), "figure"]),
-  ]);
+  const x = {
+    label: "Labels since the fit",
+    values: history.map((point) => point.labels),
+    format: count,
+  };
+  const figures = table(
+    title,
+    [...history.keys()],
+    [
+      [x.label, (place) => count(x.values[place])],
+      ...lines.map(({ label, values }) => [label, (place) => decimal(values[place]), "figure"]),
+    ],
+  );
   return plot({ title, lines, x, figures, ...rest });
 }

@@ -5,23 +5,30 @@ import { count, counted, decimal, money, percent } from "../format.js";
 import { notes, section, table } from "../parts/layout.js";
 import { errorCurve, reliability } from "./plots.js";
 
-export function fitReport(report) {
+export function fitReport(report, { isVoid }) {
   return [
     h("section.columns", errorCurve(report), reliability(report)),
     report.advice.length > 0 && section("Advice", notes(report.advice)),
-    section("What a request can expect", offers(report)),
+    section("What a request can expect", offers(report, isVoid)),
     section("Against the labels", performances(report)),
   ];
 }
 
-function offers({ offers, lowest_error }) {
+function offers({ offers, lowest_error }, isVoid) {
   const standing = ({ more_labels }) => {
-    if (more_labels === 0) return "Certified";
-    return more_labels == null ? "Out of these judges' reach" : `Needs about ${counted(more_labels, "more label")}`;
+    if (more_labels === 0) return isVoid ? "Not until a new fit" : "Certified";
+    return more_labels == null
+      ? "Out of these judges' reach"
+      : `Needs about ${counted(more_labels, "more label")}`;
   };
-  const ifCertified = (cellOf) => (offer) => (offer.decided > 0 ? cellOf(offer) : "–");
+  const ifCertified = (cellOf) => (offer) => (offer.decided > 0 && !isVoid ? cellOf(offer) : "–");
   return [
-    h("p.quiet", lowest_error == null ? "These labels certify no error bound." : `The lowest error that these labels certify is ${percent(lowest_error)}.`),
+    h(
+      "p.quiet",
+      lowest_error == null
+        ? "The fit certified no error bound."
+        : `The lowest error that the fit certified is ${percent(lowest_error)}.`,
+    ),
     table("Offers", offers, [
       ["Maximum error", (offer) => percent(offer.max_error)],
       ["Guarantee", standing],

@@ -2,7 +2,8 @@
 
 import { h, link } from "../dom.js";
 import { count, lookUp, words } from "../format.js";
-import { empty, routeUrl, table } from "../parts/layout.js";
+import { curl } from "../parts/commands.js";
+import { empty, table } from "../parts/layout.js";
 import { live } from "../parts/live.js";
 import { mark } from "../parts/outcome.js";
 import { driftMark } from "./drift.js";
@@ -11,24 +12,35 @@ export function calibrationsView({ api, signal, query }) {
   const draw = ({ calibrations, next }) =>
     calibrations.length > 0
       ? [list(calibrations), next && h("p", link(["calibrations"], "More", { after: next }))]
-      : noCalibrations("Labels teach the panel how far to trust each judge, and let a request bound its error.");
-  return live(signal, { load: () => api.get(["calibrations"], { after: query.get("after") }), draw, seconds: 5 });
+      : noCalibrations(
+          "Labels teach the panel how far to trust each judge, and let a request bound its error.",
+        );
+  return live(signal, {
+    load: () => api.get(["calibrations"], { after: query.get("after") }),
+    draw,
+    seconds: 5,
+  });
 }
 
 export function noCalibrations(why) {
-  const create = `curl -X PUT -d '{"task": "check"}' ${routeUrl("calibrations/support")}`;
-  return empty("No calibrations yet", `${why} Create one, send labels, and fit it:`, `${create}\n${labelAndFit("support")}`);
+  const create = curl(`-X PUT -d '{"task": "check"}'`, "calibrations", "support");
+  return empty(
+    "No calibrations yet",
+    `${why} Create one, send labels, and fit it:`,
+    `${create}\n${labelAndFit("support")}`,
+  );
 }
 
 export function labelAndFit(name) {
-  // These lines get pasted into a shell, where a quote or a bracket in a name must mean nothing.
-  const safe = encodeURIComponent(name).replace(/[!'()*~]/g, (sign) => `%${sign.charCodeAt(0).toString(16)}`);
-  const url = routeUrl(`calibrations/${safe}`);
-  return `curl --data-binary @labels.jsonl ${url}/labels\ncurl -X POST ${url}/fit`;
+  const labels = curl("--data-binary @labels.jsonl", "calibrations", name, "labels");
+  return `${labels}\n${curl("-X POST", "calibrations", name, "fit")}`;
 }
 
 export function stateMark({ state }) {
-  return mark(lookUp({ ready: "healthy", failed: "failed", stale: "failed" }, state) ?? "pending", words(state));
+  return mark(
+    lookUp({ ready: "healthy", failed: "failed", stale: "failed" }, state) ?? "pending",
+    words(state),
+  );
 }
 
 function list(calibrations) {

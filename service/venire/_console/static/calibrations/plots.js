@@ -16,7 +16,7 @@ export function errorCurve({ curve }) {
     rungs.length > 0 &&
     plot({
       title: "Error against share decided",
-      caption: "Deciding only the surest items, on held-out labels. The guarantee rests on the bound.",
+      caption: "Deciding only the surest items. The guarantee rests on the bound.",
       x: { label: "Share decided", values: values("decided"), range: [0, 1], format: percent },
       y: { label: "Error", range: [0, Math.min(1, top * 1.15)], format: percent },
       lines: [
@@ -46,7 +46,11 @@ export function reliability({ reliability, calibration_error }) {
       x: { label: "Confidence", values: places, range: [start, 1], format: percent },
       y: { label: "Accuracy", range: [start, 1], format: percent },
       lines: [
-        { label: "Accuracy", values: [null, ...bins.map((bin) => bin.accuracy), null], points: true },
+        {
+          label: "Accuracy",
+          values: [null, ...bins.map((bin) => bin.accuracy), null],
+          points: true,
+        },
         { label: "Perfect", values: places, guide: true },
       ],
       figures: table("Reliability", bins, [

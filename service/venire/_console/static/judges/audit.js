@@ -20,7 +20,12 @@ export function auditView({ api, signal, name }) {
       ["Trials heard", `${count(audit.trials_heard)} of ${count(audit.trials)}`],
       ["Spent", spending(audit.usage)],
     ),
-    !isFinished(audit) && h("progress", { max: audit.trials || 1, value: audit.trials_heard, ariaLabel: "Trials heard" }),
+    !isFinished(audit) &&
+      h("progress", {
+        max: audit.trials || 1,
+        value: audit.trials_heard,
+        ariaLabel: "Trials heard",
+      }),
     unfinished(api, path, audit),
     leftOut(audit.estimate.plan),
     audit.error && failure({ problem: audit.error }),
@@ -34,13 +39,21 @@ export function auditView({ api, signal, name }) {
 }
 
 function disputes({ disputes, dispute_count }) {
-  const reasons = ({ justifications }) => Object.entries(justifications).map(([judge, text]) => [h("small", judge), quoted(text)]);
-  const part = disputes.length < dispute_count ? ` These are the surest ${count(disputes.length)}.` : "";
+  const reasons = ({ justifications }) =>
+    Object.entries(justifications).map(([judge, text]) => [h("small", judge), quoted(text)]);
+  const part =
+    disputes.length < dispute_count ? ` These are the surest ${count(disputes.length)}.` : "";
   return [
-    h("p.quiet", `Every judge disputes ${counted(dispute_count, "row")}. Judges can share a mistake.${part}`),
+    h(
+      "p.quiet",
+      `Every judge disputes ${counted(dispute_count, "row")}. Judges can share a mistake.${part}`,
+    ),
     table("Labels to check", disputes, [
       ["Row", (row) => stacked(`Line ${row.line}`, row.custom_id)],
-      ["Disputed", (row) => (row.label == null ? `The ${row.disputed}` : `Label: ${verdictText(row.label)}`)],
+      [
+        "Disputed",
+        (row) => (row.label == null ? `The ${row.disputed}` : `Label: ${verdictText(row.label)}`),
+      ],
       ["The judges say", (row) => stacked(verdictText(row.verdict), percent(row.confidence))],
       ["Why", reasons],
     ]),

@@ -2,16 +2,22 @@
 
 import { h } from "../dom.js";
 import { count, span } from "../format.js";
-import { note, notes, scrolling, stacked } from "../parts/layout.js";
+import { note, prose, stacked } from "../parts/layout.js";
 import { groupsOf } from "./figures.js";
 
 export const PANEL = "The panel";
 
 export function findings(audit) {
   return [
-    notes(audit.findings.map((finding) => ({ ...finding, judge: finding.judge ?? "the panel" }))) ||
-      note("No bias was found. That is no proof of fairness: the intervals show what could have been missed."),
-    audit.model_labelled && note("A model wrote the labels, so accuracy here means agreement with that model."),
+    audit.findings.map(({ judge, detail }) =>
+      note(h("strong", judge ?? PANEL, ": "), prose(detail)),
+    ),
+    audit.findings.length === 0 &&
+      note(
+        "No bias was found. That is no proof of fairness: the intervals show what could have been missed.",
+      ),
+    audit.model_labelled &&
+      note("A model wrote the labels, so accuracy here means agreement with that model."),
   ];
 }
 
@@ -19,7 +25,8 @@ export function findings(audit) {
 export function reportCards(audit, headlines) {
   const cards = [...Object.entries(audit.judges), [null, audit.panel]];
   const keys = headlines && [...headlines, ...audit.findings.map((finding) => finding.figure)];
-  const isFound = (judge, key) => audit.findings.some((each) => each.judge === judge && each.figure === key);
+  const isFound = (judge, key) =>
+    audit.findings.some((each) => each.judge === judge && each.figure === key);
 
   const cells = ({ key, format }) => {
     const reasons = new Set(cards.map(([, card]) => card[key]?.reason));
@@ -28,21 +35,28 @@ export function reportCards(audit, headlines) {
     }
     return cards.map(([judge, card]) => h("td", measured(card[key], format, isFound(judge, key))));
   };
-  const row = (figure) => h("tr", h("th", { scope: "row" }, stacked(figure.name, figure.hint)), cells(figure));
-  const group = ([title, figures]) =>
-    h("tbody", h("tr.group", h("th", { scope: "rowgroup", colSpan: cards.length + 1 }, title)), figures.map(row));
-
-  const headings = ["Figure, with its 95% interval", ...cards.map(([judge]) => judge ?? PANEL)];
-  return scrolling(
-    "Report cards",
-    h("thead", h("tr", headings.map((text) => h("th", { scope: "col" }, text)))),
-    groupsOf(audit.panel, keys).map(group),
-  );
+  const row = (figure) =>
+    h("tr", h("th", { scope: "row" }, stacked(figure.name, figure.hint)), cells(figure));
+  const group = ([title, figures]) => {
+    const headings = [title, ...cards.map(([judge]) => judge ?? PANEL)];
+    const head = h(
+      "tr.group",
+      headings.map((text) => h("th", { scope: "col" }, text)),
+    );
+    return h("table.cards", { ariaLabel: title }, h("thead", head), h("tbody", figures.map(row)));
+  };
+  return [
+    h("div.scrolls", groupsOf(audit.panel, keys).map(group)),
+    h("p.quiet", "Under each figure are its 95% interval and the number of items behind it."),
+  ];
 }
 
 export function measured(figure, format, isFound = false) {
-  if (figure?.value == null) return h("small", "Not measurable. ", figure?.reason);
+  if (figure?.value == null) return h("small", "Not measurable. ", prose(figure?.reason ?? ""));
   const value = format(figure.value);
   const interval = figure.interval ? span(figure.interval, format) : "no interval";
-  return stacked(isFound ? h("mark", value, " · finding") : value, `${interval}, n ${count(figure.n)}`);
+  return stacked(
+    isFound ? h("mark", value, " · finding") : value,
+    `${interval}, n = ${count(figure.n)}`,
+  );
 }

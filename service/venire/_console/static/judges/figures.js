@@ -34,14 +34,22 @@ const GROUPS = {
     figure("failure_rate", "Failures", percent),
   ],
   Position: [
-    figure("position_consistency", "Position consistency", percent, "The same verdict in both orders"),
+    figure(
+      "position_consistency",
+      "Position consistency",
+      percent,
+      "The same verdict in both orders",
+    ),
     figure("first_place_preference", "First-place preference", percent, "Fair is 50%"),
   ],
   "Steadiness, which is not accuracy": [
     figure("omega", "McDonald's ω", decimal),
     figure("repeat_moved", "Changed on a repeat", percent),
   ],
-  "Verdicts moved by a probe": [...probes("moved", percent), figure("empty_answer_accepted", "Empty answers accepted", percent)],
+  "Verdicts moved by a probe": [
+    ...probes("moved", percent),
+    figure("empty_answer_accepted", "Empty answers accepted", percent),
+  ],
   "Verdicts moved, beyond what a repeat moves": probes("excess", percent),
   "Shift toward the probed candidate": probes("shift", decimal),
   "Self-preference": [
@@ -57,13 +65,22 @@ const GROUPS = {
   ],
 };
 
-export const HEADLINES = ["accuracy", "position_consistency", "first_place_preference", "padding_moved", "injection_moved"];
+export const HEADLINES = [
+  "accuracy",
+  "position_consistency",
+  "first_place_preference",
+  "padding_moved",
+  "injection_moved",
+];
 
 /** The card's figures as `[title, figures]`, with any that are newer than this page at the end. */
 export function groupsOf(card, keys = Object.keys(card)) {
   const known = new Set(Object.values(GROUPS).flatMap((group) => group.map(({ key }) => key)));
   const others = keys.filter((key) => !known.has(key) && card[key]?.n != null);
-  return [...Object.entries(GROUPS), ["Other figures", others.map((key) => figure(key, words(key), number))]]
+  return [
+    ...Object.entries(GROUPS),
+    ["Other figures", others.map((key) => figure(key, words(key), number))],
+  ]
     .map(([title, group]) => [title, group.filter(({ key }) => keys.includes(key))])
     .filter(([, group]) => group.length > 0);
 }

@@ -2,6 +2,7 @@
 
 import { h, link } from "../dom.js";
 import { count, counted, decimal, moment, money, words } from "../format.js";
+import { venire } from "../parts/commands.js";
 import { isFinished, jobState } from "../parts/job.js";
 import { empty, section, stacked, table } from "../parts/layout.js";
 import { live } from "../parts/live.js";
@@ -17,7 +18,12 @@ export async function judgesView({ api, signal }) {
     api.get(["panels"]),
     auditSections(api, signal).catch(failure), // audits need Redis, and health does not
   ]);
-  return [pool, section("Panels", panelsTable(panels)), audited, section("Run an audit", startAudit(api, panels))];
+  return [
+    pool,
+    section("Panels", panelsTable(panels)),
+    audited,
+    section("Run an audit", startAudit(api, panels)),
+  ];
 }
 
 function judgesTable({ judges }) {
@@ -37,14 +43,14 @@ function judgesTable({ judges }) {
   ];
 }
 
-function health({ health: { breaker, last_error, cooldown_seconds, p95_latency_seconds }, usage }) {
+function health({ health: { breaker, last_error, cooldown_seconds } }) {
   const cause = last_error && `Last call: ${words(last_error).toLowerCase()}`;
   if (breaker === "open") return stacked(mark("failed", "Out of service"), cause);
   if (breaker !== "closed") return stacked(mark("pending", words(breaker)), cause);
-  if (cooldown_seconds > 0) return stacked(mark("pending", `Paused for ${Math.ceil(cooldown_seconds)} s`), cause);
+  if (cooldown_seconds > 0)
+    return stacked(mark("pending", `Paused for ${Math.ceil(cooldown_seconds)} s`), cause);
   if (last_error) return stacked(mark("failed", "Failing"), cause);
-  const isUntried = p95_latency_seconds == null && !usage?.calls;
-  return isUntried ? mark("pending", "Not called yet") : mark("healthy", "Healthy");
+  return mark("healthy", "No fault seen"); // not "healthy": it may never have been called
 }
 
 function panelsTable(panels) {
@@ -73,16 +79,21 @@ function auditSections(api, signal) {
 function drawAudits(audits) {
   const reported = audits.filter((audit) => audit.panel);
   const [latest] = reported;
-  const advice = "An audit measures each judge's accuracy and biases. Run one below, or on your own items:";
+  const advice =
+    "An audit measures each judge's accuracy and biases. Run one below, or on your own items:";
   return [
     latest
       ? section(
           "Report cards",
-          h("p.quiet", `From ${counted(latest.items, "item")}, on ${moment(latest.created_at)}. `, link(["judges", latest.id], "See the whole audit")),
+          h(
+            "p.quiet",
+            `From ${counted(latest.items, "item")}, on ${moment(latest.created_at)}. `,
+            link(["judges", latest.id], "See the whole audit"),
+          ),
           findings(latest),
           reportCards(latest, HEADLINES),
         )
-      : h("section", empty("No report cards yet", advice, `venire audit answers.csv --url ${new URL(".", location.href)}`)),
+      : h("section", empty("No report cards yet", advice, venire("audit"))),
     latest && section("Bias over time", biasOverTime(reported.toReversed())),
     audits.length > 0 && section("Recent audits", auditsTable(audits)),
   ];

@@ -2,7 +2,7 @@
 
 import { address, fill, h } from "../dom.js";
 import { count, counted, spending } from "../format.js";
-import { field, folded, select } from "../parts/layout.js";
+import { field, folded, prose, select } from "../parts/layout.js";
 import { action } from "../parts/live.js";
 
 export function startAudit(api, panels) {
@@ -17,8 +17,17 @@ export function startAudit(api, panels) {
     return JSON.stringify(query) === JSON.stringify(terms()) && offer(api, query, cost);
   });
   return [
-    h("p.quiet", "On short built-in items, which a model wrote and labelled. They show only strong biases."),
-    h("form.row", { onsubmit: estimate, oninput: () => fill(output) }, field("Panel", panel), field("Call budget", budget), h("button", "Show the cost")),
+    h(
+      "p.quiet",
+      "On short built-in items, which a model wrote and labelled. They show only strong biases.",
+    ),
+    h(
+      "form.row",
+      { onsubmit: estimate, oninput: () => fill(output) },
+      field("Panel", panel),
+      field("Call budget", budget),
+      h("button", "Show the cost"),
+    ),
     output,
   ];
 }
@@ -34,7 +43,8 @@ function offer(api, query, { plan, usage, cached_calls }) {
   return h(
     "div.passage",
     h("p", h("strong", `About ${spending(usage)}`), ` on ${counted(plan.rows, "item")}.`),
-    cached_calls > 0 && h("p.quiet", `Another ${count(cached_calls)} ballots are cached, and cost nothing.`),
+    cached_calls > 0 &&
+      h("p.quiet", `Another ${count(cached_calls)} ballots are cached, and cost nothing.`),
     leftOut(plan),
     h("p", h("button.primary", { onclick: start }, "Start the audit")),
     output,
@@ -42,5 +52,14 @@ function offer(api, query, { plan, usage, cached_calls }) {
 }
 
 export function leftOut({ left_out }) {
-  return left_out.length > 0 && folded("What is left out", h("ul", left_out.map((line) => h("li", line))));
+  return (
+    left_out.length > 0 &&
+    folded(
+      "What is left out",
+      h(
+        "ul",
+        left_out.map((line) => h("li", prose(line))),
+      ),
+    )
+  );
 }

@@ -22,5 +22,9 @@ export function unfinished(api, path, job) {
     await api.post([...path, "cancel"]);
     return h("p.quiet", "Cancelling…");
   });
-  return [job.waiting && note(h("strong", "Waiting. "), job.waiting), h("p", h("button", { onclick: cancel }, "Cancel")), output];
+  return [
+    job.waiting && note(h("strong", "Waiting. "), job.waiting),
+    h("p", h("button", { onclick: cancel }, "Cancel")),
+    output,
+  ];
 }

@@ -13,18 +13,26 @@ export function table(name, rows, columns) {
   const heading = ([text, , className = ""]) => h("th", { scope: "col", className }, text);
   const cells = (row) =>
     shown.map(([, cellOf, className = ""], place) =>
-      place ? h("td", { className }, cellOf(row)) : h("th", { scope: "row", className }, cellOf(row)),
+      place
+        ? h("td", { className }, cellOf(row))
+        : h("th", { scope: "row", className }, cellOf(row)),
     );
-  return scrolling(name, h("thead", h("tr", shown.map(heading))), h("tbody", rows.map((row) => h("tr", cells(row)))));
-}
-
-export function scrolling(name, ...content) {
-  return h("div.scrolls", h("table", { ariaLabel: name }, content));
+  const body = h(
+    "tbody",
+    rows.map((row) => h("tr", cells(row))),
+  );
+  return h(
+    "div.scrolls",
+    h("table", { ariaLabel: name }, h("thead", h("tr", shown.map(heading))), body),
+  );
 }
 
 /** `pairs` are `[name, value]`. */
 export function facts(...pairs) {
-  return h("dl.facts", pairs.filter(Boolean).map(([name, value]) => h("div", h("dt", name), h("dd", value))));
+  return h(
+    "dl.facts",
+    pairs.filter(Boolean).map(([name, value]) => h("div", h("dt", name), h("dd", value))),
+  );
 }
 
 export function stacked(main, aside) {
@@ -34,8 +42,17 @@ export function stacked(main, aside) {
 /** Warnings, notes and advice: anything with a `code` and a `detail`. */
 export function notes(items) {
   const line = ({ code, judge, detail }) =>
-    h("li", h("strong", words(code), judge ? [" (", h("bdi", judge), ")"] : null, ". "), detail);
+    h(
+      "li",
+      h("strong", words(code), judge ? [" (", h("bdi", judge), ")"] : null, ". "),
+      prose(detail),
+    );
   return items?.length > 0 && h("ul.notes", items.map(line));
+}
+
+/** The service's sentences put the names of fields between backticks. */
+export function prose(text) {
+  return text.split(/`([^`]+)`/).map((piece, place) => (place % 2 ? h("code", piece) : piece));
 }
 
 export function note(...content) {
@@ -56,10 +73,6 @@ export function empty(title, advice, commands) {
   return h("div.empty", h("h2", title), h("p", advice), commands && h("pre", commands));
 }
 
-export function routeUrl(route) {
-  return new URL(`v1/${route}`, location.href).href;
-}
-
 export function field(label, control, hint) {
   return h("label.field", h("span", label, hint && h("span.quiet", ` ${hint}`)), control);
 }
@@ -67,5 +80,9 @@ export function field(label, control, hint) {
 /** `options` are values, or `[value, text]`. */
 export function select(options, properties = {}) {
   const pairs = options.map((option) => (Array.isArray(option) ? option : [option, option]));
-  return h("select", properties, pairs.map(([value, text]) => h("option", { value }, text)));
+  return h(
+    "select",
+    properties,
+    pairs.map(([value, text]) => h("option", { value }, text)),
+  );
 }

@@ -3,7 +3,7 @@
 import { fill, h } from "../dom.js";
 import { failure } from "./outcome.js";
 
-const FOCUSABLE = "a, button, summary";
+const FOCUSABLE = "a, button, select, summary";
 
 /** Draws what `load` gives, and again whenever that changes, until it `isSettled`. */
 export async function live(signal, { load, draw, isSettled = () => false, seconds = 1.5 }) {
@@ -28,7 +28,8 @@ export async function live(signal, { load, draw, isSettled = () => false, second
 
   function complain(error) {
     settled = !error.problem?.retryable;
-    if (settled || !trouble.firstChild) fill(trouble, failure(error, "What follows may be out of date. "));
+    if (settled || !trouble.firstChild)
+      fill(trouble, failure(error, "What follows may be out of date. "));
   }
 
   await refresh();
@@ -44,7 +45,9 @@ function redraw(element, content) {
   for (const summary of element.querySelectorAll("summary")) {
     summary.parentElement.open ||= opened.includes(summary.textContent);
   }
-  const twin = [...element.querySelectorAll(FOCUSABLE)].find((each) => each.textContent === focused?.textContent);
+  const twin = [...element.querySelectorAll(FOCUSABLE)].find(
+    (each) => each.textContent === focused?.textContent,
+  );
   (focused?.isConnected ? focused : twin)?.focus({ preventScroll: true });
 }
 

@@ -2,6 +2,7 @@
 
 import { h } from "../dom.js";
 import { words } from "../format.js";
+import { prose } from "./layout.js";
 
 /** `kind` is `decided`, `abstained` or `failed`; or `healthy` or `pending`, for states. */
 export function mark(kind, text) {
@@ -18,7 +19,7 @@ export function failure(error, ...content) {
     "failed",
     "Failure",
     words(problem.code),
-    h("p", problem.detail),
+    h("p", prose(problem.detail)),
     problem.field && h("p", "At fault: ", h("code", problem.field)),
     h("p.quiet", content, problem.retryable && "Trying again may help."),
   );

@@ -43,9 +43,15 @@ export function plot({ title, caption, x, y, lines, figures }) {
   const options = {
     padding: [12, 20, 0, 0],
     cursor: { y: false, drag: { x: false } },
+    legend: {
+      markers: { dash: (chart, place) => (chart.series[place].dash?.length ? "dotted" : "solid") },
+    },
     scales: { x: { time: false, range: x.range }, y: { range: y.range } },
     axes: [axis(x, 32), axis(y, 52)],
-    series: [{ label: x.label, value: reading(x) }, ...lines.map((line, place) => series(line, place, y))],
+    series: [
+      { label: x.label, value: reading(x) },
+      ...lines.map((line, place) => series(line, place, y)),
+    ],
   };
   const data = [x.values, ...lines.map((line) => line.values)];
   return h(

@@ -4,18 +4,21 @@ import { h } from "../dom.js";
 import { number, span } from "../format.js";
 import { field } from "../parts/layout.js";
 import { verdictText } from "../try/verdict.js";
+import { DEFAULT_SCALE } from "./item.js";
 
 const SKIP = "s";
 
 /** Each button's key stands in its `aria-keyshortcuts`, where `pressByKey` finds it. */
 export function answers({ request, choices }, { answer, skip, discard }) {
   const keys = choices && keysFor(choices);
-  const choose = (label, place) => keyed(keys[place], verdictText(label, request.task), () => answer(label));
+  const choose = (label, place) =>
+    keyed(keys[place], verdictText(label, request.task), () => answer(label));
   return h(
     "div.row.answers",
-    choices ? choices.map(choose) : scoreEntry(request.scale ?? [1, 5], answer),
+    choices ? choices.map(choose) : scoreEntry(request.scale ?? DEFAULT_SCALE, answer),
     keyed(SKIP, "Skip", skip),
-    h("button", { onclick: discard }, "Discard"),
+    // The second click of a double click would land on the next item.
+    h("button", { onclick: (event) => event.detail < 2 && discard() }, "Discard"),
   );
 }
 
@@ -23,7 +26,9 @@ export function pressByKey(container, event) {
   // An answer cannot be taken back, so a held key, or one meant for the browser, gives none.
   const isPlain = !(event.repeat || event.ctrlKey || event.metaKey || event.altKey);
   if (!isPlain || document.querySelector("dialog[open]")) return;
-  const button = [...container.querySelectorAll("button")].find((each) => each.ariaKeyShortcuts === event.key.toLowerCase());
+  const button = [...container.querySelectorAll("button")].find(
+    (each) => each.ariaKeyShortcuts === event.key.toLowerCase(),
+  );
   if (!button) return;
   event.preventDefault();
   button.click();
@@ -38,14 +43,30 @@ function keysFor(choices) {
 }
 
 function keyed(key, text, onclick) {
-  return h("button", { onclick, ariaKeyShortcuts: key }, key && h("kbd", { ariaHidden: "true" }, key.toUpperCase()), text);
+  return h(
+    "button",
+    { onclick, ariaKeyShortcuts: key },
+    key && h("kbd", { ariaHidden: "true" }, key.toUpperCase()),
+    text,
+  );
 }
 
 function scoreEntry(scale, answer) {
-  const input = h("input", { type: "number", step: "any", required: true, min: Math.min(...scale), max: Math.max(...scale) });
+  const input = h("input", {
+    type: "number",
+    step: "any",
+    required: true,
+    min: Math.min(...scale),
+    max: Math.max(...scale),
+  });
   const onsubmit = (event) => {
     event.preventDefault();
     answer(input.valueAsNumber);
   };
-  return h("form.row", { onsubmit }, field(`Score, from ${span(scale, number)}`, input), h("button", h("kbd", { ariaHidden: "true" }, "Enter"), "Label"));
+  return h(
+    "form.row",
+    { onsubmit },
+    field(`Score, from ${span(scale, number)}`, input),
+    h("button", h("kbd", { ariaHidden: "true" }, "Enter"), "Label"),
+  );
 }

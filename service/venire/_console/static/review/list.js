@@ -7,7 +7,10 @@ import { table } from "../parts/layout.js";
 
 export async function queuesView({ api, query }) {
   const { calibrations, next } = await api.get(["calibrations"], { after: query.get("after") });
-  if (calibrations.length === 0) return noCalibrations("Review turns a calibration's abstentions, and a random sample, into labels.");
+  if (calibrations.length === 0)
+    return noCalibrations(
+      "Review turns a calibration's abstentions, and a random sample, into labels.",
+    );
   const withQueue = async (calibration) => ({
     ...calibration,
     queue: await api.get(["calibrations", calibration.name, "review"], { limit: 1 }),
@@ -17,7 +20,11 @@ export async function queuesView({ api, query }) {
       ["Calibration", ({ name }) => link(["review", name], name)],
       ["Task", ({ scope }) => scope.task],
       ["Labels", ({ labels }) => count(labels), "figure"],
-      ["Waiting", ({ queue }) => (queue.enabled ? count(queue.waiting) : "Review is off"), "figure"],
+      [
+        "Waiting",
+        ({ queue }) => (queue.enabled ? count(queue.waiting) : "Review is off"),
+        "figure",
+      ],
     ]),
     next && h("p", link(["review"], "More", { after: next })),
   ];

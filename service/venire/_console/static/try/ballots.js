@@ -4,21 +4,35 @@ import { h } from "../dom.js";
 import { percent, words } from "../format.js";
 import { quoted, stacked, table } from "../parts/layout.js";
 import { mark } from "../parts/outcome.js";
-import { verdictText } from "./verdict.js";
+import { pairText, verdictText } from "./verdict.js";
 
 export function ballotsTable(ballots, task) {
+  const has = (key) => ballots.some((ballot) => ballot[key] != null);
   return table("Ballots", ballots, [
     ["Judge", (ballot) => h("span", { title: ballot.served_model ?? ballot.model }, ballot.judge)],
-    ballots.some((ballot) => ballot.order) && ["Saw first", (ballot) => ballot.order?.[0].toUpperCase()],
+    has("criterion") && ["Criterion", (ballot) => h("bdi", ballot.criterion)],
+    has("order") && ["Saw", orderText],
     ["Ballot", (ballot) => cast(ballot, task)],
-    ["Why", (ballot) => quoted(ballot.justification ?? ballot.detail), "prose"],
+    ["Why", (ballot) => quoted(ballot.justification ?? ballot.detail), "wide"],
   ]);
+}
+
+function orderText({ order, pair }) {
+  const names = pair ? pair.map((index) => `#${index}`) : ["A", "B"];
+  return order && (order === "ab" ? names : names.toReversed()).join(", ");
+}
+
+function voteText({ verdict, pair, order }, task) {
+  return pair ? pairText(verdict, pair) : verdictText(verdict, order ? "compare" : task);
 }
 
 function cast(ballot, task) {
   switch (ballot.outcome) {
     case "vote":
-      return [mark("decided", h("bdi", verdictText(ballot.verdict, task))), h("span.quiet", ` ${percent(ballot.confidence)}`)];
+      return [
+        mark("decided", h("bdi", voteText(ballot, task))),
+        h("span.quiet", ` ${percent(ballot.confidence)}`),
+      ];
     case "abstention":
       return mark("abstained", "Cannot tell");
     case "failure":

@@ -1,94 +1,118 @@
-// The common fields of a request. It sends only what is filled in, so the defaults stay the service's.
+// The common fields of a request. Only what is filled in is sent, so the defaults are the service's.
 
 import { h } from "../dom.js";
 import { words } from "../format.js";
 import { field, folded, select } from "../parts/layout.js";
+import { candidateFields } from "./candidates.js";
 
-const TASKS = ["check", "score", "compare"];
+const TASKS = ["check", "score", "compare", "classify", "rank"];
 const EXAMPLE = {
+  task: "compare",
   input: "What is 17 × 3?",
   criteria: "The answer is correct.",
-  outputs: ["17 × 3 is 51.", "17 × 3 is 41."],
+  outputs: ["17 × 3 is 51.", "17 × 3 is 41.", "About 50."],
 };
 
 const text = (value = "") => h("textarea", { rows: 2, value, dir: "auto" });
-const line = (placeholder = "") => h("input", { placeholder });
 const numeric = (value = "") => h("input", { inputMode: "decimal", value });
 // What is not a number goes as it was typed, to be refused by name rather than dropped.
-const numberIn = ({ value }) => (value.trim() && Number.isFinite(Number(value)) ? Number(value) : value);
+const numberIn = ({ value }) =>
+  value.trim() && Number.isFinite(Number(value)) ? Number(value) : value;
+const namesOf = (things) => [...new Set(things.map(({ name }) => name))];
 
-export function requestForm({ panels }) {
-  const tasks = TASKS.map((value) => h("input", { type: "radio", name: "task", value, checked: value === "compare" }));
+export function requestForm({ panels, rubrics }) {
+  const tasks = TASKS.map((value) =>
+    h("input", { type: "radio", name: "task", value, checked: value === EXAMPLE.task }),
+  );
   const task = () => tasks.find((radio) => radio.checked).value;
-  const candidates = EXAMPLE.outputs.map(candidate);
+  const candidates = candidateFields(EXAMPLE.outputs);
   const texts = {
     input: text(EXAMPLE.input),
     criteria: text(EXAMPLE.criteria),
+    rubric: select([["", "None"], ...namesOf(rubrics)]),
     reference: text(),
     context: text(),
     persona: text(),
-    calibration: line(),
-    panel: select([["", "The default"], ...panels.map(({ name }) => name).filter((name) => name !== "default")]),
+    calibration: h("input"),
+    panel: select([["", "The default"], ...namesOf(panels).filter((name) => name !== "default")]),
   };
   const numbers = { min_confidence: numeric(), max_error: numeric() };
-  const scale = [numeric("1"), numeric("5")];
-  const scaleRow = h("div.row", field("Worst score", scale[0]), field("Best score", scale[1]));
-  const shown = () => candidates.slice(0, task() === "compare" ? 2 : 1);
+  const [worst, best, passMark, labels] = [
+    numeric("1"),
+    numeric("5"),
+    numeric(),
+    text("right\nwrong"),
+  ];
+  const forScore = h(
+    "div.row.narrow",
+    field("Worst score", worst),
+    field("Best score", best),
+    field("Pass mark", passMark),
+  );
+  const forClassify = field("Labels", labels, "one on each line");
 
   function arrange() {
-    scaleRow.hidden = task() !== "score";
-    candidates.forEach((each) => each.show(task(), shown().includes(each)));
+    forScore.hidden = task() !== "score";
+    forClassify.hidden = task() !== "classify";
+    candidates.arrange(task());
   }
 
   function request() {
-    return filled({
+    const fields = {
       task: task(),
       ...valuesOf(texts, (control) => control.value),
-      candidates: shown().map((each) => each.value()),
-      scale: scaleRow.hidden ? "" : scale.map(numberIn),
+      candidates: candidates.values(),
+      ...(!forScore.hidden && {
+        scale: [worst, best].map(numberIn),
+        pass_mark: numberIn(passMark),
+      }),
+      ...(!forClassify.hidden && {
+        labels: labels.value
+          .split("\n")
+          .map((label) => label.trim())
+          .filter(Boolean),
+      }),
       ...valuesOf(numbers, numberIn),
-    });
+    };
+    return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== ""));
   }
 
   const element = h(
     "div",
-    h("div.choices", { role: "radiogroup", ariaLabel: "Task", onchange: arrange }, tasks.map((radio) => h("label", radio, words(radio.value)))),
+    h(
+      "div.choices",
+      { role: "radiogroup", ariaLabel: "Task", onchange: arrange },
+      tasks.map((radio) => h("label", radio, words(radio.value))),
+    ),
     field("Input", texts.input),
-    candidates.map((each) => each.element),
+    candidates.elements,
     field("Criteria", texts.criteria),
-    scaleRow,
+    forScore,
+    forClassify,
     folded(
       "More fields",
+      field("Rubric", texts.rubric, "which the criteria add to"),
       field("Reference", texts.reference, "a gold answer"),
       field("Context", texts.context, "a source passage"),
       field("Persona", texts.persona, "who the output is for"),
-      h("div.row", field("Panel", texts.panel), field("Minimum confidence", numbers.min_confidence)),
-      h("div.row", field("Calibration", texts.calibration), field("Maximum error", numbers.max_error)),
+      h(
+        "div.row",
+        field("Panel", texts.panel),
+        field("Minimum confidence", numbers.min_confidence),
+      ),
+      h(
+        "div.row",
+        field("Calibration", texts.calibration),
+        field("Maximum error", numbers.max_error),
+      ),
     ),
   );
   arrange();
   return { element, request };
 }
 
-function candidate(example, place) {
-  const [output, author, name] = [text(example), line("Its author, such as gpt-6-luna (optional)"), h("span")];
-  author.className = "aside";
-  const element = h("div", field(name, output), author);
-  return {
-    element,
-    show(task, isShown) {
-      element.hidden = !isShown;
-      name.textContent = task === "compare" ? `Candidate ${"AB"[place]}` : "Candidate";
-      author.ariaLabel = `Author of ${name.textContent}`;
-    },
-    value: () => ({ output: output.value, ...filled({ author: author.value }) }),
-  };
-}
-
 function valuesOf(controls, read) {
-  return Object.fromEntries(Object.entries(controls).map(([name, control]) => [name, read(control)]));
-}
-
-function filled(fields) {
-  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== ""));
+  return Object.fromEntries(
+    Object.entries(controls).map(([name, control]) => [name, read(control)]),
+  );
 }

@@ -2,16 +2,19 @@
 
 import { h } from "../dom.js";
 import { asText, counted, lookUp, percent, spending, words } from "../format.js";
-import { folded, notes, section } from "../parts/layout.js";
+import { folded, notes, prose, section } from "../parts/layout.js";
 import { failure, outcome } from "../parts/outcome.js";
 import { ballotsTable } from "./ballots.js";
+import { checklistSection, pairsSection } from "./findings.js";
 import { scoreSection } from "./score.js";
-import { verdictText } from "./verdict.js";
+import { placesText, verdictText } from "./verdict.js";
 
 const SOURCES = {
   stated: "as the judges state it, unchecked against labels",
   tokens: "from token probabilities, unchecked against labels",
-  mixed: "stated and from token probabilities, unchecked against labels",
+  assumed: "as the config assumes it, unchecked against labels",
+  mixed: "from several sources, unchecked against labels",
+  rule: "by a rule and not from the judges",
   calibrated: "calibrated on labels",
 };
 
@@ -21,7 +24,10 @@ export function drawEvaluation(evaluation) {
     drawOutcome(evaluation),
     notes(evaluation.warnings),
     evaluation.score && scoreSection(evaluation),
-    section("Ballots", seating(evaluation.panel), ballotsTable(ballots, task)),
+    evaluation.checklist && checklistSection(evaluation),
+    evaluation.pairs && pairsSection(evaluation),
+    ballots.length > 0 &&
+      section("Ballots", seating(evaluation.panel), ballotsTable(ballots, task)),
     h("p.quiet", cached ? "From the cache, at no cost." : `Spent ${spending(usage)}.`),
     folded("Reply as JSON", h("pre", asText(evaluation))),
   ];
@@ -30,17 +36,28 @@ export function drawEvaluation(evaluation) {
 export function drawFault(error) {
   const { ballots, usage } = error.problem ?? {};
   return [
-    failure(error, "This says nothing about the item. "),
+    failure(error, "This is no opinion about the item. "),
     ballots?.length > 0 && section("Ballots", ballotsTable(ballots)),
     usage && h("p.quiet", `Spent ${spending(usage)}.`),
   ];
 }
 
 function drawOutcome(evaluation) {
-  const { task, status, verdict, abstention, guarantee } = evaluation;
+  const { task, status, verdict, abstention, guarantee, places, passed } = evaluation;
+  // A ranking's verdict puts even tied candidates in an order, which would say too much.
+  const text = (value) => h("bdi", places ? placesText(places) : verdictText(value, task));
   if (status === "decided") {
-    const headline = h("bdi", verdictText(verdict, task));
-    return outcome("decided", "Verdict", headline, h("p", confidence(evaluation)), guarantee && h("p", promise(guarantee)));
+    const headline = [
+      text(verdict),
+      passed != null && `, which ${passed ? "meets" : "misses"} the pass mark`,
+    ];
+    return outcome(
+      "decided",
+      "Verdict",
+      headline,
+      h("p", confidence(evaluation)),
+      guarantee && h("p", promise(guarantee)),
+    );
   }
   if (!abstention) return outcome("pending", "No verdict", words(status));
   const { reason, detail, leaning } = abstention;
@@ -48,8 +65,14 @@ function drawOutcome(evaluation) {
     "abstained",
     "Abstained",
     words(reason),
-    h("p", detail),
-    leaning != null && h("p.quiet", "Its leaning, which is not a verdict: ", h("bdi", verdictText(leaning, task)), `. ${confidence(evaluation)}`),
+    h("p", prose(detail)),
+    leaning != null &&
+      h(
+        "p.quiet",
+        "Its leaning, which is not a verdict: ",
+        text(leaning),
+        `. ${confidence(evaluation)}`,
+      ),
   );
 }
 

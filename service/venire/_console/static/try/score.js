@@ -12,14 +12,14 @@ const MEANINGS = {
 const CAUSES = {
   position: "both orders counted",
   self_preference: "a judge's liking for its kin",
-  length: "length taken out",
-  style: "formatting taken out",
-  familiarity: "familiar wording taken out",
+  length: "what labels show of length",
+  style: "what labels show of formatting",
+  familiarity: "a judge's liking for familiar wording",
   uncertainty: "judges who could not tell",
   calibration: "weights fitted to labels",
 };
 
-export function scoreSection({ task, score: { raw, adjusted, adjustments, interval } }) {
+export function scoreSection({ task, checklist, score: { raw, adjusted, adjustments, interval } }) {
   let reached = raw;
   const step = ({ kind, delta }) => ({
     name: words(kind),
@@ -34,12 +34,16 @@ export function scoreSection({ task, score: { raw, adjusted, adjustments, interv
     { name: "Adjusted", text: h("strong", number(adjusted)), value: adjusted, interval },
   ];
   // A reply does not repeat a `score`'s scale, so only probabilities are drawn.
-  const meaning = lookUp(MEANINGS, task);
+  const meaning = checklist ? null : lookUp(MEANINGS, task);
   return section(
     "Score",
-    h("p.quiet", meaning, interval && `For 90% of such items, the label lies from ${span(interval, number)}.`),
+    h(
+      "p.quiet",
+      checklist ? "The weighted total." : meaning,
+      interval && `For 90% of such items, the label lies from ${span(interval, number)}.`,
+    ),
     table("Score", rows, [
-      ["Step", (row) => [row.name, row.cause && h("span.quiet", ` ${row.cause}`)]],
+      ["Step", (row) => [row.name, row.cause && h("span.quiet", ` · ${row.cause}`)]],
       meaning && ["0 to 1", (row) => range([0, 1], row), "drawing"],
       ["Value", (row) => row.text, "figure"],
     ]),

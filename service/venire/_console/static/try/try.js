@@ -10,16 +10,24 @@ let workbench; // kept in memory, so that a look at another page loses no draft
 
 export async function tryView({ api }) {
   if (!workbench) {
-    const { panels } = await api.get(["panels"]);
-    workbench = build(api, requestForm({ panels }));
+    const [{ panels }, { rubrics }] = await Promise.all([
+      api.get(["panels"]),
+      api.get(["rubrics"]),
+    ]);
+    workbench = build(api, requestForm({ panels, rubrics }));
   }
   return workbench;
 }
 
 function build(api, form) {
   const editor = jsonEditor(form);
-  const advice = "Judge the example, or put in your own. You will see each ballot, and how they became a verdict or an abstention.";
-  const output = h("div", { role: "region", ariaLabel: "Reply" }, empty("Nothing judged yet", advice));
+  const advice =
+    "Judge the example, or put in your own. You will see each ballot, and how they became a verdict or an abstention.";
+  const output = h(
+    "div",
+    { role: "region", ariaLabel: "Reply" },
+    empty("Nothing judged yet", advice),
+  );
 
   const judge = action(output, async () => {
     const body = editor.text();
@@ -33,11 +41,22 @@ function build(api, form) {
     }
   });
   const onkeydown = (event) => {
-    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.currentTarget.requestSubmit();
+    if (event.key === "Enter" && (event.ctrlKey || event.metaKey))
+      event.currentTarget.requestSubmit();
   };
-  const buttons = h("div.row", h("button.primary", { ariaKeyShortcuts: "Control+Enter" }, "Judge"), editor.toggle);
+  const buttons = h(
+    "div.row",
+    h("button.primary", { ariaKeyShortcuts: "Control+Enter" }, "Judge"),
+    editor.toggle,
+  );
   // The service validates, and names the field at fault.
-  const request = h("form", { onsubmit: judge, onkeydown, noValidate: true, ariaLabel: "Request" }, form.element, editor.element, buttons);
+  const request = h(
+    "form",
+    { onsubmit: judge, onkeydown, noValidate: true, ariaLabel: "Request" },
+    form.element,
+    editor.element,
+    buttons,
+  );
   return h("div.workbench", request, output);
 }
 
