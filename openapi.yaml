@@ -845,124 +845,6 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
   /v1/calibrations/{name}:
-    get:
-      operationId: get_calibration
-      summary: See a calibration's state, and the report of its active version
-      security:
-      - key: []
-      - {}
-      parameters:
-      - name: name
-        in: path
-        required: true
-        schema:
-          type: string
-      responses:
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/CalibrationState'
-        '401':
-          description: '`unauthorized`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '404':
-          description: '`not_found`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '409':
-          description: '`unknown_format`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '422':
-          description: '`invalid_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '503':
-          description: '`overloaded`, `store_unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-    delete:
-      operationId: delete_calibration
-      summary: Erase a calibration, with its labels and its versions
-      security:
-      - key: []
-      - {}
-      parameters:
-      - name: name
-        in: path
-        required: true
-        schema:
-          type: string
-      responses:
-        '204':
-          description: No Content
-        '401':
-          description: '`unauthorized`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '404':
-          description: '`not_found`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '409':
-          description: '`calibration_mounted`, `unknown_format`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '422':
-          description: '`invalid_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '503':
-          description: '`overloaded`, `store_unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
     put:
       operationId: put_calibration
       summary: Make a calibration, or set its scope
@@ -1061,6 +943,124 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+    delete:
+      operationId: delete_calibration
+      summary: Erase a calibration, with its labels and its versions
+      security:
+      - key: []
+      - {}
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '204':
+          description: No Content
+        '401':
+          description: '`unauthorized`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: '`calibration_mounted`, `unknown_format`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: '`invalid_request`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`overloaded`, `store_unavailable`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    get:
+      operationId: get_calibration
+      summary: See a calibration's state, and the report of its active version
+      security:
+      - key: []
+      - {}
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CalibrationState'
+        '401':
+          description: '`unauthorized`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: '`unknown_format`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: '`invalid_request`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`overloaded`, `store_unavailable`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /v1/calibrations:
     get:
       operationId: list_calibrations
@@ -1121,6 +1121,63 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
   /v1/calibrations/{name}/labels:
+    delete:
+      operationId: delete_labels
+      summary: Erase every label, and stop a fit under way. Versions stay
+      security:
+      - key: []
+      - {}
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '204':
+          description: No Content
+        '401':
+          description: '`unauthorized`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: '`calibration_mounted`, `unknown_format`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: '`invalid_request`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`overloaded`, `store_unavailable`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
     post:
       operationId: add_labels
       summary: Store labels
@@ -1214,63 +1271,6 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '422':
           description: '`invalid_request`, `limit_exceeded`, `unknown_panel`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '503':
-          description: '`overloaded`, `store_unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-    delete:
-      operationId: delete_labels
-      summary: Erase every label, and stop a fit under way. Versions stay
-      security:
-      - key: []
-      - {}
-      parameters:
-      - name: name
-        in: path
-        required: true
-        schema:
-          type: string
-      responses:
-        '204':
-          description: No Content
-        '401':
-          description: '`unauthorized`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '404':
-          description: '`not_found`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '409':
-          description: '`calibration_mounted`, `unknown_format`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '422':
-          description: '`invalid_request`'
           content:
             application/problem+json:
               schema:
@@ -1539,67 +1539,6 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
   /v1/calibrations/{name}/versions:
-    get:
-      operationId: list_versions
-      summary: List a calibration's versions, newest first
-      security:
-      - key: []
-      - {}
-      parameters:
-      - name: name
-        in: path
-        required: true
-        schema:
-          type: string
-      responses:
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/VersionList'
-        '401':
-          description: '`unauthorized`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '404':
-          description: '`not_found`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '409':
-          description: '`unknown_format`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '422':
-          description: '`invalid_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '503':
-          description: '`overloaded`, `store_unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
     post:
       operationId: import_version
       summary: Import an exported version, and activate it. This makes the calibration if need be
@@ -1675,6 +1614,67 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '422':
           description: '`invalid_request`, `limit_exceeded`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`overloaded`, `store_unavailable`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    get:
+      operationId: list_versions
+      summary: List a calibration's versions, newest first
+      security:
+      - key: []
+      - {}
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/VersionList'
+        '401':
+          description: '`unauthorized`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: '`unknown_format`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: '`invalid_request`'
           content:
             application/problem+json:
               schema:
@@ -1825,7 +1825,426 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /v1/calibrations/{name}/review:
+    get:
+      operationId: list_review
+      summary: List the items that wait for a person's label, without what the panel said
+      security:
+      - key: []
+      - {}
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          minimum: 1
+          maximum: 100
+          default: 20
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ReviewQueue'
+        '401':
+          description: '`unauthorized`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: '`calibration_mounted`, `unknown_format`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: '`invalid_request`, `limit_exceeded`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`overloaded`, `store_unavailable`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/calibrations/{name}/review/{id}:
+    post:
+      operationId: answer_review
+      summary: Label a waiting item, and see what the panel said
+      description: The first answer stands. It is safe to repeat.
+      security:
+      - key: []
+      - {}
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ReviewAnswer'
+            examples:
+              a pass:
+                value:
+                  label: pass
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Reviewed'
+        '400':
+          description: '`malformed_json`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`unauthorized`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '408':
+          description: '`request_timeout`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: '`already_answered`, `calibration_mounted`, `unknown_format`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: '`body_too_large`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '415':
+          description: '`unsupported_encoding`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: '`invalid_request`, `limit_exceeded`, `unknown_panel`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`overloaded`, `store_unavailable`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    delete:
+      operationId: discard_review
+      summary: Erase a waiting item, without a label
+      security:
+      - key: []
+      - {}
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '204':
+          description: No Content
+        '401':
+          description: '`unauthorized`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: '`already_answered`, `calibration_mounted`, `unknown_format`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: '`invalid_request`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`overloaded`, `store_unavailable`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/calibrations/{name}/review/{id}/skip:
+    post:
+      operationId: skip_review
+      summary: Send a waiting item to the back of the queue
+      security:
+      - key: []
+      - {}
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '204':
+          description: No Content
+        '401':
+          description: '`unauthorized`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: '`already_answered`, `calibration_mounted`, `unknown_format`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: '`invalid_request`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`overloaded`, `store_unavailable`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/calibrations/{name}/fine-tuning:
+    get:
+      operationId: export_fine_tuning
+      summary: Export the labels as chat examples for training a judge, in both orders for a pair
+      security:
+      - key: []
+      - {}
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/x-ndjson:
+              schema:
+                type: string
+              x-itemSchema:
+                $ref: '#/components/schemas/TrainingExample'
+        '401':
+          description: '`unauthorized`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: '`calibration_mounted`, `unknown_format`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: '`invalid_request`, `unknown_panel`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`overloaded`, `store_unavailable`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /v1/audits:
+    get:
+      operationId: list_audits
+      summary: List audits, newest first
+      security:
+      - key: []
+      - {}
+      parameters:
+      - name: after
+        in: query
+        required: false
+        description: The `next` of the page before.
+        schema:
+          type: string
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          minimum: 1
+          maximum: 100
+          default: 20
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuditList'
+        '401':
+          description: '`unauthorized`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: '`invalid_request`, `limit_exceeded`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`overloaded`, `store_unavailable`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
     post:
       operationId: create_audit
       summary: Audit a panel's judges on these rows, within a budget of calls
@@ -1952,64 +2371,6 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '422':
           description: '`idempotency_key_reused`, `invalid_request`, `limit_exceeded`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '503':
-          description: '`overloaded`, `store_unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-    get:
-      operationId: list_audits
-      summary: List audits, newest first
-      security:
-      - key: []
-      - {}
-      parameters:
-      - name: after
-        in: query
-        required: false
-        description: The `next` of the page before.
-        schema:
-          type: string
-      - name: limit
-        in: query
-        required: false
-        schema:
-          type: integer
-          minimum: 1
-          maximum: 100
-          default: 20
-      responses:
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/AuditList'
-        '401':
-          description: '`unauthorized`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '422':
-          description: '`invalid_request`, `limit_exceeded`'
           content:
             application/problem+json:
               schema:
@@ -2198,6 +2559,13 @@ paths:
         required: false
         schema:
           type: string
+      - name: rubric
+        in: query
+        required: false
+        schema:
+          type: string
+          maxLength: 512
+          minLength: 1
       - name: panel
         in: query
         required: false
@@ -2294,6 +2662,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '409':
+          description: '`unknown_format`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '413':
           description: '`body_too_large`'
           content:
@@ -2307,7 +2681,8 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '422':
-          description: '`invalid_request`, `item_rejected`, `limit_exceeded`, `unknown_panel`'
+          description: '`invalid_request`, `item_rejected`, `limit_exceeded`, `unknown_calibration`, `unknown_panel`,
+            `unknown_rubric`'
           content:
             application/problem+json:
               schema:
@@ -2325,7 +2700,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: '`no_quorum`, `overloaded`, `warming_up`'
+          description: '`no_quorum`, `overloaded`, `store_unavailable`, `warming_up`'
           content:
             application/problem+json:
               schema:
@@ -2751,6 +3126,38 @@ components:
       - n
       - agreement
       - kappa
+    Alarm:
+      title: Alarm
+      type: object
+      properties:
+        kind:
+          enum:
+          - abstentions
+          - canary
+          - judge_error
+          - kendall_tau
+          - panel_error
+          - served_model
+          - votes
+        judge:
+          description: Null where it concerns the panel.
+          anyOf:
+          - type: string
+          - type: 'null'
+        detail:
+          description: What was seen, for a person to read.
+          type: string
+        withdraws:
+          description: Whether it withdraws the guarantee.
+          type: boolean
+        raised_at:
+          type: string
+      required:
+      - kind
+      - judge
+      - detail
+      - withdraws
+      - raised_at
     Audit:
       title: Audit
       description: An audit, with its report once it is done.
@@ -2825,7 +3232,7 @@ components:
           type: boolean
           default: false
         error:
-          description: Why a finished audit has no report.
+          description: Why a finished audit shows nothing.
           anyOf:
           - $ref: '#/components/schemas/Problem'
           - type: 'null'
@@ -3915,10 +4322,8 @@ components:
           - type: 'null'
           default: null
         drift:
+          description: Of `version`. A list leaves out its `history`.
           $ref: '#/components/schemas/Drift'
-          default:
-            kendall_tau: null
-            alert: false
         fit:
           description: The latest.
           anyOf:
@@ -3948,6 +4353,7 @@ components:
       - version
       - labels
       - scope
+      - drift
     CalibrationSummary:
       title: CalibrationSummary
       type: object
@@ -3982,10 +4388,8 @@ components:
           - type: 'null'
           default: null
         drift:
+          description: Of `version`. A list leaves out its `history`.
           $ref: '#/components/schemas/Drift'
-          default:
-            kendall_tau: null
-            alert: false
         fit:
           description: The latest.
           anyOf:
@@ -4009,6 +4413,7 @@ components:
       - version
       - labels
       - scope
+      - drift
     CalibrationWarning:
       title: CalibrationWarning
       type: object
@@ -4023,6 +4428,27 @@ components:
       required:
       - code
       - detail
+    CanaryRound:
+      title: CanaryRound
+      description: The latest uncached judging of the canary set, beside the first.
+      type: object
+      properties:
+        at:
+          type: string
+        n:
+          description: The labels on which the panel leaned both times.
+          type: integer
+        worse:
+          description: Right at first, and now wrong.
+          type: integer
+        better:
+          description: Wrong at first, and now right.
+          type: integer
+      required:
+      - at
+      - n
+      - worse
+      - better
     Candidate:
       title: Candidate
       description: One output to be judged.
@@ -4492,14 +4918,108 @@ components:
       type: object
       properties:
         kendall_tau:
+          description: τ-b of score and label over the window. Null until it can be measured.
           anyOf:
           - type: number
           - type: 'null'
           default: null
         alert:
+          description: Whether any alarm stands.
           type: boolean
           default: false
+        withdrawn:
+          description: Whether `max_error` gets `not_certified` until a new fit.
+          type: boolean
+          default: false
+        alarms:
+          description: Oldest first.
+          type: array
+          items:
+            $ref: '#/components/schemas/Alarm'
+          default: []
+        fitted_kendall_tau:
+          anyOf:
+          - type: number
+          - type: 'null'
+          default: null
+        min_kendall_tau:
+          description: A fall to below this alarms.
+          type: number
+          default: 0.4
+        labels:
+          description: The random labels judged since the fit.
+          type: integer
+          default: 0
+        window:
+          description: How many of the latest the figures cover.
+          type: integer
+          default: 0
+        panel:
+          description: Null before the first fit.
+          anyOf:
+          - $ref: '#/components/schemas/ErrorTrend'
+          - type: 'null'
+          default: null
+        judges:
+          type: object
+          additionalProperties:
+            $ref: '#/components/schemas/ErrorTrend'
+          default: {}
+        history:
+          description: At most 100 points since the fit, oldest first.
+          type: array
+          items:
+            $ref: '#/components/schemas/DriftPoint'
+          default: []
+        canary:
+          anyOf:
+          - $ref: '#/components/schemas/CanaryRound'
+          - type: 'null'
+          default: null
+        refit:
+          anyOf:
+          - $ref: '#/components/schemas/Refit'
+          - type: 'null'
+          default: null
       required: []
+    DriftPoint:
+      title: DriftPoint
+      description: How things stood after so many labels.
+      type: object
+      properties:
+        labels:
+          type: integer
+        at:
+          type: string
+        kendall_tau:
+          anyOf:
+          - type: number
+          - type: 'null'
+        error:
+          description: The panel's, over the window.
+          anyOf:
+          - type: number
+          - type: 'null'
+        level:
+          description: 'The CUSUM: 0 is calm, and 1 is an alarm.'
+          type: number
+          minimum: 0
+          maximum: 1
+        judges:
+          description: Each judge's level.
+          type: object
+          additionalProperties:
+            description: 'The CUSUM: 0 is calm, and 1 is an alarm.'
+            type: number
+            minimum: 0
+            maximum: 1
+      required:
+      - labels
+      - at
+      - kendall_tau
+      - error
+      - level
+      - judges
     Duplicates:
       title: Duplicates
       description: Rows that put the same question about the same outputs.
@@ -4522,6 +5042,34 @@ components:
       - rows
       - sets
       - lines
+    ErrorTrend:
+      title: ErrorTrend
+      description: How often the panel, or one judge, goes against the labels that came after the fit.
+      type: object
+      properties:
+        level:
+          description: 'The CUSUM: 0 is calm, and 1 is an alarm.'
+          type: number
+          minimum: 0
+          maximum: 1
+        error:
+          description: Over the window.
+          anyOf:
+          - type: number
+          - type: 'null'
+        fitted_error:
+          description: Over the fit's held-out labels.
+          anyOf:
+          - type: number
+          - type: 'null'
+        n:
+          description: The labels in the window on which it voted.
+          type: integer
+      required:
+      - level
+      - error
+      - fitted_error
+      - n
     Estimate:
       title: Estimate
       type: object
@@ -6338,6 +6886,18 @@ components:
       - judged
       - labelled
       additionalProperties: false
+    Refit:
+      title: Refit
+      description: The latest automatic refit that did not replace this version.
+      type: object
+      properties:
+        at:
+          type: string
+        detail:
+          type: string
+      required:
+      - at
+      - detail
     RefusedLabel:
       title: RefusedLabel
       type: object
@@ -6421,6 +6981,102 @@ components:
       - errors
       - usage
       - notes
+    ReviewAnswer:
+      title: ReviewAnswer
+      type: object
+      properties:
+        label:
+          description: In the verdict's form.
+          anyOf:
+          - type: string
+          - type: number
+        group:
+          anyOf:
+          - type: string
+            maxLength: 512
+            minLength: 1
+          - type: 'null'
+          default: null
+      required:
+      - label
+      additionalProperties: false
+    ReviewItem:
+      title: ReviewItem
+      description: Nothing here tells what the panel said, why the item was kept, or who wrote it.
+      type: object
+      properties:
+        id:
+          type: string
+        request:
+          description: With the calibration's scope filled in; without authors or `metadata`.
+          $ref: '#/components/schemas/EvaluationRequest'
+        choices:
+          description: 'The labels to choose from. Null for `score`: give a number on `scale`.'
+          anyOf:
+          - type: array
+            items:
+              type: string
+          - type: 'null'
+        queued_at:
+          type: string
+      required:
+      - id
+      - request
+      - choices
+      - queued_at
+    ReviewQueue:
+      title: ReviewQueue
+      type: object
+      properties:
+        enabled:
+          description: Whether the operator has switched review on.
+          type: boolean
+        waiting:
+          description: All that wait, not only those in `items`.
+          type: integer
+        representative:
+          description: False while so much of the random sample has been skipped or discarded that answers
+            are marked `targeted`.
+          type: boolean
+        items:
+          description: In the order in which to answer them.
+          type: array
+          items:
+            $ref: '#/components/schemas/ReviewItem'
+      required:
+      - enabled
+      - waiting
+      - representative
+      - items
+    Reviewed:
+      title: Reviewed
+      description: The label that an answer became, and what the panel had said.
+      type: object
+      properties:
+        id:
+          type: string
+        label:
+          anyOf:
+          - type: string
+          - type: number
+        sampling:
+          description: Only `random` labels certify.
+          enum:
+          - random
+          - targeted
+        agrees:
+          description: Whether the verdict, or else the leaning, was right. Null with neither.
+          anyOf:
+          - type: boolean
+          - type: 'null'
+        evaluation:
+          $ref: '#/components/schemas/Evaluation'
+      required:
+      - id
+      - label
+      - sampling
+      - agrees
+      - evaluation
     Rubric:
       title: Rubric
       type: object
@@ -6772,6 +7428,36 @@ components:
       - ties
       - losses
       - undecided
+    TrainingExample:
+      title: TrainingExample
+      description: A judge's prompt, and the label as its reply.
+      type: object
+      properties:
+        messages:
+          type: array
+          items:
+            $ref: '#/components/schemas/TrainingMessage'
+      required:
+      - messages
+    TrainingMessage:
+      title: TrainingMessage
+      type: object
+      properties:
+        role:
+          enum:
+          - assistant
+          - system
+          - user
+        content:
+          description: With images, `text` and `image_url` parts, as OpenAI takes them.
+          anyOf:
+          - type: string
+          - type: array
+            items:
+              type: object
+      required:
+      - role
+      - content
     Usage:
       title: Usage
       description: What this request spent, retries included.

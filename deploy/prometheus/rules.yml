@@ -82,7 +82,7 @@ groups:
         for: 5m
         labels: {severity: warning}
         annotations:
-          summary: "A calibration has drifted, and certifies nothing until it is fitted again."
+          summary: "A calibration has drifted, and may have lost its guarantee."
           runbook: docs/runbook.md#venirecalibrationdrift
 
       - alert: VenireCalibrationStale

@@ -26,12 +26,6 @@ from tests.support.redis_servers import HOST, RedisServer, wait_until
 from tests.support.scripted_vendor import Reply, ScriptedVendor
 from tests.support.service import Service, ballot, check, compare, fair, judges
 
-# Queries that name these must parse, but need find nothing.
-METRICS_NOT_YET_SERVED = {
-    "venire_calibrations_alerting",
-    "venire_calibrations_stale",
-    "venire_drift_alerts_total",
-}
 REPLICAS = ("api-1", "api-2")
 
 
@@ -225,7 +219,7 @@ def test_every_shipped_query_finds_data_in_metrics_that_are_served(stack):
         return [each for each in reply.json()["data"]["result"] if each["value"][1] != "NaN"]
 
     queries = every_query()
-    empty = {query for query in queries if not metrics_in(query) & METRICS_NOT_YET_SERVED}
+    empty = set(queries)
     deadline = time.monotonic() + 60
     with callers(do_some_of_everything, count=1):
         while empty and time.monotonic() < deadline:
@@ -236,7 +230,7 @@ def test_every_shipped_query_finds_data_in_metrics_that_are_served(stack):
     for query in queries | {rule["expr"] for rule in shipped.alerts().values()}:
         ask(query)
     served = set(stack.prometheus.get("/label/__name__/values").json()["data"])
-    assert set().union(*map(metrics_in, queries)) - served <= METRICS_NOT_YET_SERVED
+    assert set().union(*map(metrics_in, queries)) - served == set()
     [group] = stack.prometheus.get("/rules").json()["data"]["groups"]
     assert {rule["name"] for rule in group["rules"]} == set(shipped.alerts())
     assert "err" not in {rule["health"] for rule in group["rules"]}

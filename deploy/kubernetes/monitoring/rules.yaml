@@ -86,7 +86,7 @@ spec:
           for: 5m
           labels: {severity: warning}
           annotations:
-            summary: "A calibration has drifted, and certifies nothing until it is fitted again."
+            summary: "A calibration has drifted, and may have lost its guarantee."
             runbook: docs/runbook.md#venirecalibrationdrift
 
         - alert: VenireCalibrationStale
