@@ -8,24 +8,25 @@ from venire._http import examples
 from venire._http.incoming import read_json
 from venire._http.operation import Content, Operation
 from venire._http.outgoing import Reply, json_reply
-from venire._http.visit import ApiRequest, visit_of
+from venire._http.visit import ApiRequest, Visit, visit_of
 
+JUDGING_PROBLEMS = (
+    "unknown_calibration",
+    "unknown_panel",
+    "unknown_rubric",
+    "unknown_format",
+    "item_rejected",
+    "spend_cap_reached",
+    "judges_misconfigured",
+    "no_quorum",
+    "store_unavailable",
+    "warming_up",
+    "deadline_exceeded",
+)
 _CREATE = Operation(
     body=Content(EvaluationRequest, examples=examples.EVALUATION_REQUESTS),
     replies={200: Content(Evaluation, examples=examples.EVALUATIONS)},
-    problems=(
-        "unknown_calibration",
-        "unknown_panel",
-        "unknown_rubric",
-        "unknown_format",
-        "item_rejected",
-        "spend_cap_reached",
-        "judges_misconfigured",
-        "no_quorum",
-        "store_unavailable",
-        "warming_up",
-        "deadline_exceeded",
-    ),
+    problems=JUDGING_PROBLEMS,
 )
 
 
@@ -36,8 +37,10 @@ async def create_evaluation(request: ApiRequest) -> Reply:
     A verdict and an abstention are both 200: look at `status`. Where too few judges answer, the
     reply is an error, with their ballots attached.
     """
-    visit = visit_of(request)
-    asked = await read_json(request, EvaluationRequest)
+    return json_reply(await judge(visit_of(request), await read_json(request, EvaluationRequest)))
+
+
+async def judge(visit: Visit, asked: EvaluationRequest) -> Evaluation:
     visit.service.readiness.require_warm()
     evaluation = await visit.service.evaluator.evaluate(asked, visit.tenant)
     visit.facts.update(
@@ -47,7 +50,7 @@ async def create_evaluation(request: ApiRequest) -> Reply:
         cached=evaluation.cached,
         calls=evaluation.usage.calls,
     )
-    return json_reply(evaluation)
+    return evaluation
 
 
 ROUTES = [create_evaluation]

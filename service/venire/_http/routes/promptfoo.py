@@ -15,6 +15,7 @@ from venire._errors import ProblemError
 from venire._http.incoming import read_json, read_query
 from venire._http.operation import Content, Operation
 from venire._http.outgoing import Reply, json_reply
+from venire._http.routes.evaluations import JUDGING_PROBLEMS, judge
 from venire._http.visit import ApiRequest, visit_of
 
 _EXAMPLE = {"output": "Jupiter.", "context": {"prompt": "Which planet is largest?", "vars": {}}}
@@ -22,19 +23,7 @@ _GRADE = Operation(
     body=Content(PromptfooRequest, examples={"a webhook call": _EXAMPLE}),
     query=PromptfooQuery,
     replies={200: Content(PromptfooGrade)},
-    problems=(
-        "unknown_calibration",
-        "unknown_panel",
-        "unknown_rubric",
-        "unknown_format",
-        "store_unavailable",
-        "item_rejected",
-        "spend_cap_reached",
-        "judges_misconfigured",
-        "no_quorum",
-        "warming_up",
-        "deadline_exceeded",
-    ),
+    problems=JUDGING_PROBLEMS,
 )
 
 
@@ -47,16 +36,7 @@ async def grade_for_promptfoo(request: ApiRequest) -> Reply:
     """
     visit, query = visit_of(request), read_query(request, PromptfooQuery)
     asked = _check_of(await read_json(request, PromptfooRequest), query)
-    visit.service.readiness.require_warm()
-    evaluation = await visit.service.evaluator.evaluate(asked, visit.tenant)
-    visit.facts.update(
-        evaluation_id=evaluation.id,
-        task=evaluation.task,
-        outcome=evaluation.status,
-        cached=evaluation.cached,
-        calls=evaluation.usage.calls,
-    )
-    return json_reply(_grade_of(evaluation))
+    return json_reply(_grade_of(await judge(visit, asked)))
 
 
 def _check_of(call: PromptfooRequest, query: PromptfooQuery) -> EvaluationRequest:

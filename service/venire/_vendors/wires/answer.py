@@ -47,3 +47,13 @@ def read_optional(part: object, form: type[_Part]) -> _Part | None:
         return msgspec.convert(part, form, strict=False)
     except msgspec.ValidationError:
         return None
+
+
+def tokens_with_cache_apart(
+    *, fresh: int, output: int | None, cache_read: int | None, cache_write: int | None
+) -> Tokens:
+    """For formats whose count of input leaves out what was read from, or written to, the cache."""
+    read, written = cache_read or 0, cache_write or 0
+    return Tokens(
+        input=fresh + read + written, output=output or 0, cache_read=read, cache_write=written
+    )

@@ -10,7 +10,7 @@ from venire._contract.ballots import FailureKind
 from venire._exchange import Image, Prompt, Tokens
 from venire._vendors.parameters import Parameters
 from venire._vendors.presets import Preset
-from venire._vendors.wires.answer import Answer, TokenCount, read_optional
+from venire._vendors.wires.answer import Answer, TokenCount, read_optional, tokens_with_cache_apart
 from venire._vendors.wires.content import marks_system, user_parts
 
 _FAILURES: dict[str | None, FailureKind] = {
@@ -127,11 +127,9 @@ def _tokens(reported: object) -> Tokens | None:
     usage = read_optional(reported, _Usage)
     if usage is None:
         return None
-    cache_read = usage.cache_read_input_tokens or 0
-    cache_write = usage.cache_creation_input_tokens or 0
-    return Tokens(
-        input=usage.input_tokens + cache_read + cache_write,
-        output=usage.output_tokens or 0,
-        cache_read=cache_read,
-        cache_write=cache_write,
+    return tokens_with_cache_apart(
+        fresh=usage.input_tokens,
+        output=usage.output_tokens,
+        cache_read=usage.cache_read_input_tokens,
+        cache_write=usage.cache_creation_input_tokens,
     )

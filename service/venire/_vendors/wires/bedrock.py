@@ -11,7 +11,7 @@ from venire._contract.ballots import FailureKind
 from venire._exchange import Image, Prompt, Tokens
 from venire._vendors.parameters import Parameters
 from venire._vendors.presets import Preset
-from venire._vendors.wires.answer import Answer, TokenCount, read_optional
+from venire._vendors.wires.answer import Answer, TokenCount, read_optional, tokens_with_cache_apart
 from venire._vendors.wires.anthropic import effort_level, thinking_fields
 from venire._vendors.wires.content import marks_system, user_parts
 
@@ -119,11 +119,9 @@ def _tokens(reported: object) -> Tokens | None:
     usage = read_optional(reported, _Usage)
     if usage is None:
         return None
-    cache_read = usage.cache_read_input_tokens or 0
-    cache_write = usage.cache_write_input_tokens or 0
-    return Tokens(
-        input=usage.input_tokens + cache_read + cache_write,
-        output=usage.output_tokens or 0,
-        cache_read=cache_read,
-        cache_write=cache_write,
+    return tokens_with_cache_apart(
+        fresh=usage.input_tokens,
+        output=usage.output_tokens,
+        cache_read=usage.cache_read_input_tokens,
+        cache_write=usage.cache_write_input_tokens,
     )
