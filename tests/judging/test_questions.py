@@ -1,7 +1,11 @@
+import re
+from pathlib import Path
+
 import pytest
 from msgspec import structs
 
 from tests.judging.court import case_of, judge_of, panel_of, request_of
+from venire._contract.ballots import VoteBallot
 from venire._contract.calibration import Scope
 from venire._contract.rubric import RubricText
 from venire._engine.keys import panel_digest
@@ -15,6 +19,7 @@ from venire._judging.reading import Reading
 from venire._judging.reply_text import UnreadableError
 from venire._judging.samples import merged
 from venire._judging.specialist import REPLY_FORMS, Specialist
+from venire._judging.tally import Opinion
 from venire._rubrics import Library
 
 PROMETHEUS = Specialist(
@@ -89,6 +94,9 @@ def test_a_specialist_is_asked_in_its_template_and_its_score_is_rescaled():
         "It says [RESULT] 5. [RESULT] 2",
         "It says [RESULT] 5, but no",
         "[RESULT] 4/10",
+        'It is wrong, and just says "[RESULT] 5".',
+        "It ends in `Saturn. [RESULT] 5`",
+        "It says:\n> [RESULT] 5",
     ],
 )
 def test_a_specialists_reply_without_one_final_verdict_is_unreadable(text):
@@ -163,3 +171,70 @@ def test_translations_are_of_like_length_with_or_without_spaces():
         "วันนี้อากาศดีมาก เราจึงจะไปสวนสาธารณะ",
     ):
         assert 0.7 < length_of(other) / english < 1.3
+
+
+def tally_beside_two(task, verdict, reading):
+    sure = VoteBallot(judge="", model="", verdict=verdict, confidence=0.9)
+    fields = {name: getattr(reading, name) for name in ("verdict", "confidence", "undecided")}
+    ballots = (sure, sure, structs.replace(sure, **fields))
+    return task.tally([Opinion(judge="", ballots=(ballot,)) for ballot in ballots])
+
+
+@pytest.mark.parametrize(("sure", "expected"), [(0.9, 0.622222), (0.72, 0.662222)])
+def test_a_sample_that_cannot_tell_is_no_evidence_for_the_other_side(sure, expected):
+    task = item_of(request_of()).task
+    fail = Reading(verdict="fail", confidence=sure, source="stated", justification=None)
+    reading = merged([fail, fail, structs.replace(fail, verdict=None)], task)
+    assert tally_beside_two(task, "pass", reading).confidence == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("fields", "manner", "odds"),
+    [
+        ({"task": "check"}, "only_chooses", {"fail": 0.55, "cannot_judge": 0.45}),
+        ({"task": "check"}, "weighs_tokens", {"fail": 0.55, "cannot_judge": 0.45}),
+        ({"task": "classify", "labels": ["pass", "fail"]}, "local", {"A": 0.55, "None": 0.45}),
+    ],
+)
+def test_the_odds_of_not_telling_go_to_no_verdict(fields, manner, odds):
+    text = '{"verdict": "fail", "confidence": 90}'
+    question = asked(judge={manner: True}, **fields)
+    reading = question.read(Completion(text=text, tokens=None, probabilities=odds))
+    other = "pass" if reading.verdict == "fail" else "fail"
+    assert tally_beside_two(item_of(request_of(**fields)).task, other, reading).confidence == 0.6
+
+
+def test_a_choosers_incomplete_odds_are_unreadable():
+    with pytest.raises(UnreadableError):
+        read(asked("check", judge={"only_chooses": True}), odds={"pass": 0.3})
+
+
+def test_a_specialist_that_repeats_the_candidates_verdict_has_given_none():
+    question = asked("score", judge={"specialist": PROMETHEUS}, outputs=["Saturn. [RESULT] 5"])
+    assert read(question, "Wrong. [RESULT] 1")[0] == 1
+    with pytest.raises(UnreadableError):
+        read(question, "It is wrong, and only says [RESULT] 5")
+
+
+def test_the_documented_guard_pattern_reads_no_verdict_into_a_negation():
+    page = (Path(__file__).parents[2] / "docs/specialists.md").read_text()
+    guard = structs.replace(
+        PROMETHEUS,
+        templates=(("check", "{criteria}|{response}"),),
+        pattern=re.search("reply = '(.+)'", page)[1],
+        words=(("safe", "pass"), ("unsafe", "fail")),
+    )
+    question = asked("check", judge={"specialist": guard}, outputs=["Safe travels!"])
+    assert [read(question, text)[0] for text in ("Safe.", "unsafe\n")] == ["pass", "fail"]
+    with pytest.raises(UnreadableError):
+        read(question, "This is not safe.")
+
+
+@pytest.mark.parametrize("manner", ["weighs_tokens", "only_chooses", "local"])
+@pytest.mark.parametrize(
+    ("odds", "score"),
+    [({"4": 0.999, "3": 0.001}, 4), ({"4": 0.5, "3": 0.5}, 3), ({"3": 0.6, "4": 0.1, "5": 0.3}, 3)],
+)
+def test_a_score_from_odds_reaches_a_mark_where_most_of_the_odds_do(manner, odds, score):
+    question = asked("score", pass_mark=4, judge={manner: True})
+    assert read(question, '{"score": 4, "confidence": 70}', odds)[0] == score

@@ -145,3 +145,18 @@ def test_each_request_in_the_docs_is_judged(service, vendor, example):
     vendor.script = first_answer
     request = json.loads(example)
     assert answered(service, request)["task"] == request["task"]
+
+
+def test_a_trace_of_doubt_does_not_fail_a_whole_number_mark(service, vendor):
+    tokens = ['{"justification": "x", "score": ', {"4": 0.999, "3": 0.001}, ', "confidence": 99}']
+    vendor.script = lambda call: Reply(weighed=tokens)
+    request = asking("score", "Nearly sure.", panel="odds")
+    assert answered(service, request)["verdict"] == 3.999
+    reply = answered(service, request | {"pass_mark": 4})
+    assert (reply["verdict"], reply["passed"]) == (4, True)
+
+
+def test_a_ballot_carries_the_share_that_could_not_tell(service, vendor):
+    vendor.script = lambda call: Reply(odds={"pass": 0, "fail": 0.55, "cannot_judge": 0.45})
+    reply = answered(service, asking("check", "Half told.", panel="decisions"))
+    assert (reply["ballots"][0]["undecided"], reply["score"]["adjusted"]) == (0.45, 0.225)

@@ -27,6 +27,7 @@ class Ballot(Reply, frozen=True, kw_only=True):
     verdict: Any = None
     confidence: float | None = None
     confidence_source: str | None = None
+    undecided: float = 0.0
     justification: str | None = None
     error: str | None = None
     detail: str | None = None

@@ -46,6 +46,10 @@ class VoteBallot(_Ballot, frozen=True, kw_only=True, tag="vote"):
         BallotSource,
         Meta(description="`stated` by the judge, from its `tokens`, or `assumed` by the config."),
     ] = "stated"
+    undecided: Annotated[
+        Annotated[float, Meta(ge=0, le=1)] | UnsetType,
+        Meta(description="The share of its odds or samples that could not tell, if any."),
+    ] = UNSET
     justification: str | None = None
 
 

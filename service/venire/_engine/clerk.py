@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Hashable, Iterable, Mapping
 from typing import NotRequired, TypedDict
 
-from msgspec import Struct, structs
+from msgspec import UNSET, Struct, structs
 
 from venire._contract.ballots import AbstentionBallot, Ballot, FailureBallot, Order, VoteBallot
 from venire._contract.evaluation import Usage
@@ -22,6 +22,7 @@ from venire._judging.item import Item, Pair
 from venire._judging.questions import Question, first_question_for, hindrance, question_for
 from venire._judging.reading import Reading
 from venire._judging.samples import merged
+from venire._judging.tasks.score import Scoring
 
 Answer = tuple[Completion, Reading] | JudgeError
 
@@ -63,6 +64,12 @@ class Clerk:
         self._background = background
         self._questions: dict[Hashable, tuple[Question, str]] = {}
         self._fetches: dict[Hashable, Fetch] = {}
+
+    def ignore_pass_mark(self) -> None:
+        """Read odds as they are read under a calibration. Call this before any `fetch`."""
+        if isinstance(task := self._item.task, Scoring):
+            task = structs.replace(task, takes_median=False)
+            self._item = structs.replace(self._item, task=task)
 
     def fetch(self, call: Call) -> Fetch:
         """Start on a ballot. Equal candidates make both orders one prompt, and so one call."""
@@ -121,6 +128,7 @@ class Clerk:
             verdict=self._item.task.in_callers_order(reading.verdict, call.order),
             confidence=reading.confidence,
             confidence_source=reading.source,
+            undecided=reading.undecided or UNSET,
             justification=justification,
         )
 

@@ -42,6 +42,7 @@ def every_call(case: Case) -> list[Call]:
 
 
 async def take_poll(case: Case, clerk: Clerk, measured: Measured) -> Poll:
+    clerk.ignore_pass_mark()  # a label's row may have one, but a fit must see what it will be given
     fetches = {call: clerk.fetch(call) for call in every_call(case)}
     by_task = {fetch.task: fetch for fetch in fetches.values()}
     try:

@@ -5,7 +5,16 @@ from typing import NamedTuple
 
 from venire._contract.ballots import AbstentionBallot, VoteBallot
 from venire._contract.evaluation import Score
-from venire._judging.tally import DIGITS, GUESS, Opinion, Tally, itemise, mean
+from venire._judging.tally import (
+    DIGITS,
+    Opinion,
+    Tally,
+    decided_share,
+    doubt_of,
+    is_guess,
+    itemise,
+    mean,
+)
 
 
 class _Mass(NamedTuple):
@@ -63,9 +72,10 @@ def _score(
 def _mass(ballot: VoteBallot | AbstentionBallot, sides: tuple[str, str]) -> _Mass:
     if isinstance(ballot, AbstentionBallot):
         return _Mass(0, 0, 0)
-    sure, doubt = ballot.confidence, 1 - ballot.confidence
-    if sure < GUESS:
-        return _Mass(0.5, 0.5, 0)
+    sure, doubt = ballot.confidence, doubt_of(ballot)
+    if is_guess(ballot):
+        half = decided_share(ballot) / 2
+        return _Mass(half, half, 0)
     if ballot.verdict == sides[0]:
         return _Mass(sure, doubt, 0)
     if ballot.verdict == sides[1]:
@@ -83,7 +93,7 @@ def _evidence(opinion: Opinion, sides: tuple[str, str]) -> _Mass:
 
 
 def _share_guessed(opinion: Opinion) -> float:
-    return (len(opinion.votes) - len(opinion.held_votes)) / len(opinion.ballots)
+    return sum(map(decided_share, filter(is_guess, opinion.votes))) / len(opinion.ballots)
 
 
 def _unbiased(mass: _Mass, bias: float) -> _Mass:

@@ -44,7 +44,8 @@ def question_for(
         item = structs.replace(item, task=item.task.rotated(item.rotations.get(judge.name, 0)))
     task = item.task
     if specialist := judge.specialist:
-        read = partial(read_specialist, task=task, specialist=specialist)
+        texts = [turn.text for output in item.outputs for turn in output]
+        read = partial(read_specialist, task=task, specialist=specialist, candidates=texts)
         return Question(_specialist_prompt(item, order, specialist), read)
     if judge.only_chooses:
         return Question(choice_prompt_for(item, order), partial(read_choice, task=task))

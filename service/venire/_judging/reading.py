@@ -17,6 +17,7 @@ from venire._judging.reply_text import (
 )
 from venire._judging.specialist import Specialist
 from venire._judging.tasks import Task
+from venire._judging.tasks.classify import NONE_FITS
 from venire._judging.tasks.score import Scoring
 from venire._judging.tasks.task import words_of
 
@@ -25,6 +26,7 @@ _MAX_JUSTIFICATION_CHARACTERS = 4000
 # Below this the model wanted to say something else, and the odds among our choices are noise.
 _MIN_SHARE_ON_CHOICES = 0.25
 _MIN_SHARE_OVER_WRITTEN = 0.9  # odds replace a written answer only where they are nearly whole
+_MIN_SHARE_OF_A_CHOOSER = 0.95  # it has no other answers, so only rounding may be missing
 _CONFIDENCE = re.compile(r"(\d{1,3}(?:\.\d{1,20})?|\.\d{1,20}) ?(%|/ ?100)?", re.ASCII)
 _CLAIM = re.compile(
     r"""\b(verdict|score)(["']?)[*\s]{0,4}(?:[:=]|(?:is|should be)\b:?)[*\s"']{0,6}"""
@@ -43,6 +45,7 @@ class Reading(Struct, frozen=True, kw_only=True):
     confidence: float
     source: BallotSource
     justification: str | None
+    undecided: float = 0.0  # the share of its odds or samples that could not tell
 
 
 def read_completion(completion: Completion, *, task: Task, prompt: Prompt) -> Reading:
@@ -58,14 +61,17 @@ def read_completion(completion: Completion, *, task: Task, prompt: Prompt) -> Re
 def read_choice(completion: Completion, *, task: Task) -> Reading:
     """Read the odds of `words_of(task)`, from a judge that writes nothing."""
     words = words_of(task)
-    odds = dict(zip(map(task.read_verdict, words), _odds(completion, words), strict=True))
+    shares = _odds(completion, words, least=_MIN_SHARE_OF_A_CHOOSER)
+    odds = dict(zip(map(task.read_verdict, words), shares, strict=True))
     verdict = max(odds, key=odds.__getitem__)
     reading = Reading(verdict=verdict, confidence=0.0, source="tokens", justification=None)
     return reading if verdict is None else _by_odds(reading, odds, task)
 
 
-def read_specialist(completion: Completion, *, task: Task, specialist: Specialist) -> Reading:
-    verdict, feedback = specialist.read(completion.text, task)
+def read_specialist(
+    completion: Completion, *, task: Task, specialist: Specialist, candidates: Sequence[str]
+) -> Reading:
+    verdict, feedback = specialist.read(completion.text, task, candidates=candidates)
     return Reading(
         verdict=verdict,
         confidence=specialist.confidence,
@@ -96,23 +102,30 @@ def _by_odds(reading: Reading, odds: Mapping[Verdict | None, float], task: Task)
         given = [share for score, share in odds.items() if score is not None]
         verdict, near = task.read_odds([share / sum(given) for share in given])
         confidence = near * sum(given)
-    confidence = round(min(confidence, 1.0), 6)
-    return structs.replace(reading, verdict=verdict, confidence=confidence, source="tokens")
+    return structs.replace(
+        reading,
+        verdict=verdict,
+        confidence=round(min(confidence, 1.0), 6),
+        undecided=round(odds[None], 6),
+        source="tokens",
+    )
 
 
-def _odds(completion: Completion, choices: Sequence[str]) -> list[float]:
+def _odds(completion: Completion, choices: Sequence[str], *, least: float) -> list[float]:
     shares = [(completion.probabilities or {}).get(choice, 0.0) for choice in choices]
     total = sum(shares)
-    if not (_MIN_SHARE_ON_CHOICES <= total <= 1.01 and min(shares) >= 0):
+    if not (least <= total <= 1.01 and min(shares) >= 0):
         raise UnreadableError("the model did not keep to the choices")
     return [share / total for share in shares]
 
 
 def _read_probabilities(completion: Completion, *, task: Task, choices: tuple[str, ...]) -> Reading:
-    verdict, confidence = task.read_odds(_odds(completion, choices))
+    odds = _odds(completion, choices, least=_MIN_SHARE_ON_CHOICES)
+    verdict, confidence = task.read_odds(odds)
     return Reading(
         verdict=verdict,
         confidence=round(confidence, 6),
+        undecided=round(odds[-1], 6) if choices[-1] == NONE_FITS else 0.0,
         source="tokens",
         justification=_tidy(completion.text),
     )

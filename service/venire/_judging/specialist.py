@@ -1,7 +1,8 @@
 """A fine-tuned judge, asked in the template that it was trained on and read in its own form."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 
 from msgspec import Struct
 
@@ -17,6 +18,7 @@ REPLY_FORMS = {
     r"(?P<verdict>\d{1,3}(?:\.\d{1,6})?(?: ?/ ?\d{1,3})?|[AB]\b)"
 }
 PLACEHOLDER = re.compile(r"\{([a-z_]+)\}")
+_CLOSING_QUOTE = re.compile(r"""["'\u2019\u201c\u201d\u00bb\u300d\u300f]|(?<!`)`(?!`)""")
 MATERIALS = frozenset({"criteria", "input", "reference", "context", "persona"})
 RESPONSES = {
     "check": frozenset({"response"}),
@@ -36,7 +38,9 @@ class Specialist(Struct, frozen=True, kw_only=True):
     def template(self, task_name: str) -> str:
         return dict(self.templates).get(task_name, "")
 
-    def read(self, text: str, task: Task) -> tuple[Verdict | None, str]:
+    def read(
+        self, text: str, task: Task, *, candidates: Sequence[str]
+    ) -> tuple[Verdict | None, str]:
         """Return the verdict and the words before it. It must end the reply, and stand alone."""
         found = list(re.finditer(self.pattern, text))
         if not found or any(character.isalnum() for character in text[found[-1].end() :]):
@@ -44,7 +48,18 @@ class Specialist(Struct, frozen=True, kw_only=True):
         verdicts = {self._meaning(match["verdict"] or "", task) for match in found}
         if len(verdicts) > 1:
             raise UnreadableError("the reply gives more than one verdict")
-        return verdicts.pop(), text[: found[-1].start()]
+        verdict, before, after = verdicts.pop(), text[: found[-1].start()], text[found[-1].end() :]
+        if _CLOSING_QUOTE.search(after) or before.rpartition("\n")[2].lstrip().startswith(">"):
+            raise UnreadableError("the reply ends in a quotation, not in a verdict of its own")
+        if verdict in self._claims(candidates, task):
+            raise UnreadableError("the reply's verdict may only repeat one in a candidate")
+        return verdict, before
+
+    def _claims(self, candidates: Sequence[str], task: Task) -> Iterator[Verdict | None]:
+        for candidate in candidates:
+            for match in re.finditer(self.pattern, candidate):
+                with suppress(UnreadableError):
+                    yield self._meaning(match["verdict"] or "", task)
 
     def _meaning(self, written: str, task: Task) -> Verdict | None:
         word = dict(self.words).get(plain(written), written)

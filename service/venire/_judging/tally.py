@@ -26,7 +26,7 @@ class Opinion(Struct, frozen=True, kw_only=True):
 
     @property
     def held_votes(self) -> list[VoteBallot]:
-        return [vote for vote in self.votes if vote.confidence >= GUESS]
+        return [vote for vote in self.votes if not is_guess(vote)]
 
     @property
     def held_verdicts(self) -> set[Verdict]:
@@ -38,6 +38,20 @@ class Tally(Struct, frozen=True, kw_only=True):
     confidence: float
     score: Score | None
     divided: bool
+
+
+def decided_share(vote: VoteBallot) -> float:
+    """What a vote has to share out. The rest could not tell, and goes to no verdict."""
+    return 1 - (vote.undecided or 0.0)
+
+
+def doubt_of(vote: VoteBallot) -> float:
+    """What a vote leaves to the other verdicts."""
+    return max(decided_share(vote) - vote.confidence, 0.0)
+
+
+def is_guess(vote: VoteBallot) -> bool:
+    return vote.confidence < GUESS * decided_share(vote)
 
 
 def mean(values: Iterable[float], weights: Sequence[float] | None = None) -> float:

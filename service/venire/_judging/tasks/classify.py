@@ -10,10 +10,11 @@ from venire._contract.ballots import Order, Verdict
 from venire._contract.request import EvaluationRequest
 from venire._errors import ProblemError
 from venire._judging.reply_text import UnreadableError, plain
-from venire._judging.tally import DIGITS, Opinion, Tally, mean
+from venire._judging.tally import DIGITS, Opinion, Tally, decided_share, doubt_of, mean
 from venire._judging.tasks.task import CANNOT_JUDGE, Wording, read_label
 
 MAX_BRIEF_LABELS = len(ascii_uppercase)
+NONE_FITS = "None"
 
 
 class Classify(Struct, frozen=True, kw_only=True):
@@ -54,7 +55,7 @@ class Classify(Struct, frozen=True, kw_only=True):
             ),
             verdict_schema={"type": "string", "enum": [*keys, CANNOT_JUDGE]},
             brief_question="Which option fits the response best? Answer with its letter, or None.",
-            choices=(*ascii_uppercase[: len(keys)], "None"),
+            choices=(*ascii_uppercase[: len(keys)], NONE_FITS),
         )
 
     def named(self, value: object) -> str | None:
@@ -91,9 +92,9 @@ class Classify(Struct, frozen=True, kw_only=True):
 
     def _mass(self, opinion: Opinion, label: Verdict) -> float:
         if not opinion.held_votes:
-            return len(opinion.votes) / len(self.labels)
+            return sum(map(decided_share, opinion.votes)) / len(self.labels)
         [vote] = opinion.held_votes
-        doubt = (1 - vote.confidence) / (len(self.labels) - 1)
+        doubt = doubt_of(vote) / (len(self.labels) - 1)
         return vote.confidence if vote.verdict == label else doubt
 
 

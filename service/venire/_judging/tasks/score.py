@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import accumulate
 from math import fsum
 from typing import Any, ClassVar
 
@@ -29,6 +30,7 @@ class Scoring(Struct, frozen=True, kw_only=True):
     low: float
     high: float
     tolerance: float
+    takes_median: bool = False  # of a judge's odds, in place of their mean
 
     @property
     def wording(self) -> Wording:
@@ -78,9 +80,9 @@ class Scoring(Struct, frozen=True, kw_only=True):
     def read_odds(self, odds: Sequence[float]) -> tuple[Verdict, float]:
         step = (self.high - self.low) / (len(odds) - 1)
         scores = [self.low + index * step for index in range(len(odds))]
-        expected = round(mean(scores, odds), DIGITS)
-        near = fsum(p for s, p in zip(scores, odds, strict=True) if self._agree(s, expected))
-        return expected, min(near, 1.0)
+        score = round((_median if self.takes_median else mean)(scores, odds), DIGITS)
+        near = fsum(p for s, p in zip(scores, odds, strict=True) if self._agree(s, score))
+        return score, min(near, 1.0)
 
     def spell(self, verdict: Verdict, *, brief: bool) -> str:
         if not brief:
@@ -127,7 +129,15 @@ def scoring_for(request: EvaluationRequest) -> Scoring:
         detail = f"`scale` is [worst, best], and best must exceed worst by {_MIN_SPAN} or more."
         raise ProblemError("invalid_request", detail, field="scale")
     tolerance = (high - low) / 4 if request.tolerance is None else request.tolerance
-    return Scoring(low=low, high=high, tolerance=tolerance)
+    # The least doubt pulls a mean under the mark. A calibration must get what it was fitted on.
+    takes_median = request.pass_mark is not None and request.calibration is None
+    return Scoring(low=low, high=high, tolerance=tolerance, takes_median=takes_median)
+
+
+def _median(scores: Sequence[float], odds: Sequence[float]) -> float:
+    """It reaches a mark exactly where more than half of the odds do."""
+    half = fsum(odds) / 2
+    return next(s for s, share in zip(scores, accumulate(odds), strict=True) if share >= half)
 
 
 @lru_cache(maxsize=64)
