@@ -8,6 +8,7 @@ import pytest
 from rich.console import Console
 
 from tests.export.judged import findings_of, judged
+from venire._contract.evaluation import PanelWarning
 from venire._export.junit import write_junit
 from venire._export.page import write_html
 from venire._export.spreadsheet import write_csv
@@ -135,3 +136,13 @@ def test_json_lines_are_exact_and_safe_to_print():
     line = json_line({"text": AWKWARD})
     assert json.loads(line) == {"text": AWKWARD}
     assert line.decode().removesuffix("\n").isprintable()
+
+
+def test_the_report_and_its_summary_count_the_rows_with_each_warning():
+    rows = [judged("pass", str(line), line=line) for line in range(3)]
+    for row in rows[:2]:
+        row.result.evaluation.warnings.extend([PanelWarning("addresses_judge", "")] * 2)
+    findings, printed = findings_of(rows), io.StringIO()
+    print_summary(findings, Console(file=printed))
+    assert findings.report.warnings == {"addresses_judge": 2}
+    assert ["addresses_judge", "2"] in [line.split() for line in printed.getvalue().splitlines()]

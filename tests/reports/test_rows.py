@@ -7,7 +7,7 @@ import pytest
 
 from venire._contract.ballots import FailureBallot, VoteBallot
 from venire._contract.evaluation import Abstention, Evaluation, Score, SeatedPanel, Usage
-from venire._contract.request import Candidate, EvaluationRequest
+from venire._contract.request import Candidate, Criterion, EvaluationRequest
 from venire._errors import ProblemError
 from venire._reports.rows import ReportRow, read_label, report_row
 from venire._reports.style import measure_style
@@ -144,3 +144,12 @@ def test_style_is_length_in_any_script_then_headings_list_items_and_bold(output,
 def test_rows_and_the_correction_from_counts_load_no_numpy():
     code = "import sys, venire._reports.rows, venire._reports.correction; print(*sys.modules)"
     assert "numpy" not in subprocess.check_output([sys.executable, "-c", code], text=True).split()
+
+
+def test_a_score_is_no_label_for_a_row_that_a_must_pass_can_fail():
+    checklist = [Criterion(name="safe", criteria="Safe.", weight=0, must_pass=True)]
+    asked = request("score", pass_mark=4, checklist=checklist)
+    for score in (5, 1, "1"):
+        with pytest.raises(ProblemError, match="must_pass"):
+            read_label(score, asked)
+    assert report_row(asked, line=1, label=read_label(False, asked)).label == "fail"

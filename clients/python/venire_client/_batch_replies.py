@@ -154,6 +154,7 @@ class Report(Reply, frozen=True, kw_only=True):
     duplicates: Duplicates
     abstentions: dict[str, int]
     errors: dict[str, int]
+    warnings: dict[str, int] = field(default_factory=dict)
     usage: Usage
     notes: list[Note]
 

@@ -178,6 +178,7 @@ class Report(Struct, frozen=True, kw_only=True):
     duplicates: Duplicates
     abstentions: Annotated[dict[str, int], Meta(description="Abstained rows by reason.")]
     errors: Annotated[dict[str, int], Meta(description="Failed rows by error code.")]
+    warnings: Annotated[dict[str, int], Meta(description="Judged rows by warning code.")]
     usage: Annotated[Usage, Meta(description="What all rows spent, failed ones included.")]
     notes: Annotated[list[Note], Meta(description="On the whole batch; a rate has its own.")]
 

@@ -62,6 +62,9 @@ def sections_of(findings: Findings) -> Iterator[Section]:
         yield Section(title="Style", remarks=[remark])
     if report.abstentions or report.errors:
         yield _without_verdict(findings)
+    if report.warnings:
+        lines = [Line([code, f"{rows:,}"]) for code, rows in report.warnings.items()]
+        yield Section(title="Warnings", heads=["", "Rows"], lines=lines)
     if report.agreement:
         yield _agreement(report)
     if remarks := list(_remarks(findings)):

@@ -24,6 +24,10 @@ def read_label(value: object, request: EvaluationRequest) -> Verdict:
     """
     word = str(value).strip().lower() if isinstance(value, str | int | float) else ""
     match request.task:
+        case "score" if any(criterion.must_pass for criterion in request.checklist or ()):
+            # No total says whether each `must_pass` was met, and a score of 1 is no "true".
+            label = _LABEL_OF_WORD["check"].get(word) if word.isalpha() else None
+            form = "pass or fail where the checklist has a `must_pass`"
         case "score":
             return _score(word, *request.scale or DEFAULT_SCALE)
         case "classify":

@@ -47,6 +47,7 @@ def build_report(
         duplicates=duplicates,
         abstentions=_reasons(rows, "abstained"),
         errors=_reasons(rows, "failed"),
+        warnings=dict(Counter(code for row in rows for code in row.warnings).most_common()),
         usage=_spent(rows),
         notes=list(_notes(rates, breakdown, duplicates)),
     )

@@ -88,6 +88,7 @@ class ReportRow(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
     packed_votes: bytes = b""
     packed_metadata: bytes = b""
     pass_mark: float | None = None  # the row is then a `check`, of whether its score reaches it
+    packed_warnings: bytes = b""
 
     @property
     def measure(self) -> Measure | None:
@@ -103,6 +104,11 @@ class ReportRow(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
     def metadata(self) -> dict[str, str]:
         """The scalar values, as text."""
         return msgspec.msgpack.decode(self.packed_metadata) if self.packed_metadata else {}
+
+    @property
+    def warnings(self) -> list[str]:
+        """Each code once."""
+        return self.packed_warnings.decode().split()
 
     @property
     def usage(self) -> Usage:
@@ -123,6 +129,7 @@ class ReportRow(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
             score=score,
             reason=evaluation.abstention.reason if evaluation.abstention else None,
             packed_votes=_pack(_votes(evaluation, self)),
+            packed_warnings=" ".join(sorted({w.code for w in evaluation.warnings})).encode(),
         )
 
     def failed(self, problem: Problem) -> Self:
@@ -134,6 +141,7 @@ class ReportRow(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
             score=None,
             reason=problem.code,
             packed_votes=b"",
+            packed_warnings=b"",
         )
 
     def _having_spent(self, usage: Usage) -> Self:
