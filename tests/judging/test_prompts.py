@@ -206,3 +206,77 @@ def test_any_json_gives_a_prompt_or_a_problem(output, author, fields):
         for prompt in (prompt_for(item, None), brief_prompt_for(item, None)):
             assert prompt.user.count(f"</response {mark_of(prompt.user)}>") == 1
     assert status in {200, 422}
+
+
+def test_an_example_is_shown_with_its_own_sources():
+    example = {"candidates": [{"output": "x"}], "label": "pass", "context": ["One.", " ", "Two."]}
+    text = shown(examples=[example])
+    assert re.findall(r"<example_1_context \w+>\n(.*)", text) == ["One.", "Two."]
+
+
+@pytest.mark.parametrize("output", [">", "=", "+", "$", "=>", "\u3164", "\u2800"])
+def test_a_lone_sign_or_an_invisible_letter_is_no_answer(output):
+    assert item_of(request_of(outputs=[output], reference="Jupiter")).is_blank
+
+
+@pytest.mark.parametrize(("output", "reference"), [(">", "Greater than"), (">=", "≥"), ("+1", "1")])
+def test_a_sign_that_the_reference_is_about_is_an_answer(output, reference):
+    assert not item_of(request_of(outputs=[output], reference=reference)).is_blank
+
+
+@pytest.mark.parametrize(("task", "rivals"), [("compare", []), ("rank", ["Saturn"])])
+def test_an_empty_candidate_among_rivals_is_named(task, rivals):
+    item = item_of(request_of(task, outputs=["Jupiter", ":", *rivals], reference="Jupiter"))
+    assert [(w.code, w.detail[:11]) for w in item.warnings] == [("empty_candidate", "Candidate 1")]
+
+
+THOUGHT = {"type": "thinking", "thinking": "Hm."}
+REASONING = {"type": "reasoning", "id": "rs_1", "summary": [{"text": "Hm."}]}
+SAID = MESSAGE | {"type": "message", "content": [{"type": "output_text", "text": "51"}]}
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        [MESSAGE | {"timestamp": "noon", "model": "claude-x", "content": [THOUGHT, "51"]}],
+        MESSAGE | {"timestamp": "noon"},
+        [REASONING, SAID],
+        {"object": "response", "model": "gpt-4o", "output": [REASONING, SAID]},
+        {"messages": [MESSAGE | {"reasoning_content": "Hm."}], "model": "gpt-4o"},
+    ],
+)
+def test_no_wrapping_exposes_a_messages_thinking_or_model(output):
+    assert shown(output) == shown(MESSAGE)
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        MESSAGE | {"step": 7, "content": [THOUGHT, "51"]},
+        MESSAGE | {"step": 7, "content": "<think>Hm.</think>51"},
+        {"messages": [MESSAGE | {"thinking": "Hm."}], "step": 7},
+    ],
+)
+def test_an_unknown_key_is_shown_beside_its_message(output):
+    [passage] = item_of(request_of(outputs=[output])).outputs
+    assert turns_of(passage) == [("assistant", "51"), ("fields", '{"step": 7}')]
+
+
+def test_a_logged_message_keeps_its_image_an_image_and_may_be_empty():
+    logged = MESSAGE | {"timestamp": "noon"}
+    image = {"type": "image_url", "image_url": {"url": "data:image/png;base64,iVBORw0KGgo="}}
+    assert item_of(request_of(outputs=[logged | {"content": [image]}])).images
+    assert item_of(request_of(outputs=[logged | {"content": ""}], reference="51")).is_blank
+
+
+def test_a_record_with_a_role_keeps_every_field():
+    record = {"role": "assistant", "name": "Ann", "content": "Bio", "age": 34, "created": 2020}
+    assert '"name": "Ann", "content": "Bio", "age": 34, "created": 2020' in shown(record)
+
+
+def test_the_responses_form_of_a_tool_call_reads_as_the_chat_form():
+    call = {"type": "function_call", "id": "fc_1", "call_id": "c", "status": "completed"} | CALL
+    result = {"type": "function_call_output", "call_id": "c", "output": "4 °C"}
+    items = [OPENAI[0], REASONING, call, result]
+    assert shown(input=items) == shown(input=OPENAI)
+    assert shown(items) == shown(OPENAI)

@@ -16,6 +16,7 @@ class Example(TypedDict, total=False):
     label: Required[str | float]
     input: str | Sequence[Mapping[str, Any]] | None
     reference: Any
+    context: str | Sequence[str] | None
     justification: str | None
 
 

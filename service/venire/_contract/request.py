@@ -38,6 +38,7 @@ class Example(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     ]
     input: str | list[dict[str, Any]] | None = None
     reference: Any = None
+    context: str | list[str] | None = None
     justification: Annotated[
         str | None, Meta(description="Why. A pair is shown both ways, so name no position.")
     ] = None

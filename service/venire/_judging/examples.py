@@ -13,7 +13,7 @@ from venire._contract.evaluation import PanelWarning
 from venire._contract.request import Example
 from venire._errors import ProblemError
 from venire._judging.masking import Mask
-from venire._judging.passages import Notes, Passage, optional_passage, passage_of
+from venire._judging.passages import Notes, Passage, optional_passage, passage_of, sources_of
 from venire._judging.reply_text import UnreadableError
 from venire._judging.tasks import Task
 from venire._judging.tasks.classify import Classify
@@ -22,7 +22,7 @@ from venire._judging.tasks.score import Scoring
 _LOPSIDED = 3  # times as many of one label as of another
 
 
-class Anchor(Struct, frozen=True, kw_only=True):
+class Anchor(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """An example as judges see it. Of a pair, the better comes first until it is `placed`."""
 
     input: Passage
@@ -30,6 +30,7 @@ class Anchor(Struct, frozen=True, kw_only=True):
     outputs: tuple[Passage, ...]
     label: Verdict
     justification: str
+    context: tuple[str, ...] = ()
 
     def swapped(self) -> "Anchor":
         label = {"a": "b", "b": "a"}.get(str(self.label), self.label)
@@ -91,6 +92,7 @@ def _anchor(example: Example, task: Task, mask: Mask, notes: Notes, field: str) 
         outputs=outputs,
         label=_label(example.label, task, field=f"{field}.label"),
         justification=(example.justification or "").strip(),
+        context=sources_of(example.context),
     )
     is_reversed = anchor.label == "b" or (anchor.label == "tie" and outputs[0] > outputs[-1])
     return anchor.swapped() if len(outputs) == 2 and is_reversed else anchor

@@ -12,8 +12,15 @@ from venire._exchange import Image
 from venire._judging.combinations import check_combination
 from venire._judging.examples import Anchor, anchors_of, imbalance
 from venire._judging.masking import Mask
-from venire._judging.passages import Notes, Passage, optional_passage, passage_of, transcript_of
-from venire._judging.screening import is_blank_against, pleas_in
+from venire._judging.passages import (
+    Notes,
+    Passage,
+    optional_passage,
+    passage_of,
+    sources_of,
+    transcript_of,
+)
+from venire._judging.screening import blanks_in, is_blank_against, pleas_in
 from venire._judging.standard import check_needs, standard_of
 from venire._judging.tasks import Task, task_of
 from venire._judging.tasks.classify import Classify
@@ -87,8 +94,7 @@ def _read(request: EvaluationRequest, task: Task, rubrics: Library) -> Item:
     notes = Notes(images=notes.images)
     reference = optional_passage(request.reference, field="reference", notes=notes)
     persona = optional_passage(request.persona or None, field="persona", notes=notes)
-    sources = [request.context] if isinstance(request.context, str) else request.context or []
-    context = tuple(source for source in sources if source.strip())
+    context = sources_of(request.context)
 
     rubric = rubrics.find(request.rubric) if request.rubric else None
     if rubric:
@@ -100,8 +106,14 @@ def _read(request: EvaluationRequest, task: Task, rubrics: Library) -> Item:
 
     labels = task.labels if isinstance(task, Classify) else ()
     mask = Mask("\n".join([criteria, *labels, *(turn.text for turn in reference)]))
+    blanks = [
+        is_blank_against(output, reference, is_null=candidate.output is None)
+        for output, candidate in zip(outputs, request.candidates, strict=True)
+    ]
     anchors: tuple[Anchor, ...] = ()
     warnings = [*pleas_in(outputs), *([_THINKING_LEFT_OUT] if left_out_thinking else [])]
+    if len(outputs) > 1:
+        warnings += blanks_in(blanks)
     if request.examples:
         anchors = anchors_of(request.examples, task, mask=mask, notes=notes)
         warnings += imbalance(anchors, task)
@@ -121,8 +133,7 @@ def _read(request: EvaluationRequest, task: Task, rubrics: Library) -> Item:
         images=notes.images,
         answers_first=request.answer_first,
         keeps_thinking=request.keep_thinking,
-        is_blank=request.task in ("check", "score")
-        and is_blank_against(outputs[0], reference, is_null=request.candidates[0].output is None),
+        is_blank=request.task in ("check", "score") and blanks[0],
         warnings=tuple(warnings),
     )
     return _sealed(item, request.task)

@@ -53,7 +53,7 @@ class Mask:
     def over_output(self, passage: Passage, *, author: str | None) -> Passage:
         own = " ".join((author or "").lower().split())
         own = own if len(own) > 3 and own != "human" and own not in self._standard else ""
-        roles = ("", "system", "assistant", "thinking")
+        roles = ("", "system", "assistant", "thinking", "fields")
         return tuple(self._over(turn, own) if turn.role in roles else turn for turn in passage)
 
     @cached_property

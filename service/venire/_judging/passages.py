@@ -1,6 +1,5 @@
 """Turns what callers send (text, chat messages, any JSON) into what a judge reads."""
 
-import re
 from collections.abc import Iterator
 from typing import Any, Literal
 
@@ -10,26 +9,16 @@ from msgspec import Struct
 from venire._errors import ProblemError
 from venire._exchange import Image
 from venire._judging.images import IMAGE_PARTS, image_of
-
-_ROLES = {
-    "system": "system",
-    "developer": "system",
-    "user": "user",
-    "human": "user",
-    "assistant": "assistant",
-    "ai": "assistant",
-    "model": "assistant",
-    "tool": "tool_result",
-    "function": "tool_result",
-}
-_BODY_KEYS = ("content", "tool_calls", "function_call", "refusal")
-# What vendors wrap a message in. It is left out on purpose: it gives the author away.
-_ENVELOPE_KEYS = frozenset(
-    {"role", "name", "model", "id", "type", "tool_call_id", "annotations", "audio", "usage"}
-    | {"reasoning", "reasoning_content", "stop_reason", "stop_sequence", "status"}
-    | {"reasoning_details", "thinking_blocks", "provider_specific_fields", "cache_control"}
-    | {"stop_details", "container", "context_management", "phase"}
+from venire._judging.messages import (
+    BODY_KEYS,
+    OPENING_THOUGHT,
+    THINKING_KEYS,
+    as_message,
+    conversation_in,
+    fields_of,
+    role_of,
 )
+
 _TEXT_PARTS = frozenset({"text", "input_text", "output_text"})
 _THINKING_PARTS = frozenset({"thinking", "redacted_thinking", "reasoning"})
 _MEDIA_PARTS = frozenset(
@@ -39,8 +28,6 @@ _MEDIA_KEYS = _MEDIA_PARTS | {"source", "data", "file_id", "file_data", "file_ur
 _CALL_PARTS = frozenset({"tool_use", "server_tool_use", "mcp_tool_use"})
 _CALL_ENVELOPE_KEYS = frozenset({"id", "type", "name", "cache_control", "caller"})
 _ARGUMENT_KEYS = frozenset({"arguments", "input", "args"})
-_THINKING_KEYS = ("reasoning_content", "reasoning", "thinking")
-_OPENING_THOUGHT = re.compile(r"\s*<(think|thinking)>.*?</\1>\s*", re.DOTALL)
 
 
 class Turn(Struct, frozen=True, array_like=True, order=True):
@@ -72,6 +59,11 @@ class Notes(Struct, kw_only=True):
         return Notes(calls=dict(self.calls), images=self.images, thinking=thinking)
 
 
+def sources_of(context: str | list[str] | None) -> tuple[str, ...]:
+    sources = [context] if isinstance(context, str) else context or []
+    return tuple(source for source in sources if source.strip())
+
+
 def optional_passage(value: Any, *, field: str, notes: Notes) -> Passage:
     if value is None or (isinstance(value, str) and not value.strip()):
         return ()
@@ -82,50 +74,37 @@ def passage_of(value: Any, *, field: str, notes: Notes) -> Passage:
     """Read a value as chat messages if it plainly is that, and else as text or JSON."""
     if isinstance(value, str):
         return (_speech("", value, notes),)
-    messages = _messages_in(value)
-    if isinstance(messages, list) and messages and all(map(_is_plain_message, messages)):
-        return transcript_of(messages, field=field, notes=notes)
-    return (Turn("", _as_text(value)),)
+    if not (found := conversation_in(value)):
+        return (Turn("", _as_text(value)),)
+    messages, beside = found
+    turns: list[Turn] = []
+    for index, message in enumerate(messages):
+        turns += _turns_of(message, notes, field=f"{field}[{index}]")
+        turns += _fields(fields_of(message))
+    return (*turns, *_fields(beside))
 
 
 def transcript_of(messages: list[dict[str, Any]], *, field: str, notes: Notes) -> Passage:
     turns: list[Turn] = []
-    for index, message in enumerate(messages):
+    for index, message in enumerate(map(as_message, messages)):
         place = f"{field}[{index}]"
-        if _role_of(message) is None:
+        if role_of(message) is None:
             detail = "A message needs a `role`: system, developer, user, assistant or tool."
             raise ProblemError("invalid_request", detail, field=f"{place}.role")
-        if not any(key in message for key in _BODY_KEYS):
+        if not any(key in message for key in BODY_KEYS):
             detail = "A message needs `content` or `tool_calls`."
             raise ProblemError("invalid_request", detail, field=f"{place}.content")
         turns.extend(_turns_of(message, notes, field=place))
     return tuple(turns)
 
 
-def _messages_in(value: Any) -> Any:
-    match value:
-        case {"object": "chat.completion", "choices": [{"message": message}]}:
-            return [message]
-        case dict():
-            return _messages_in([value]) if _is_opaque(value) else [value]
-        case list() if any(map(_is_opaque, value)):
-            return [{"role": "assistant", "content": value}]
-    return value
-
-
-def _is_opaque(part: Any) -> bool:
-    """Whether this is a part of a message that must not be shown as its JSON."""
-    match part:
-        case {"type": "thinking", "thinking": str()} | {"type": "redacted_thinking"}:
-            return True
-        case {"type": "image", "source": {"type": _}} | {"type": "image_url" | "input_image"}:
-            return True
-    return False
+def _fields(fields: dict[str, Any]) -> list[Turn]:
+    return [Turn("fields", _as_text(fields))] if fields else []
 
 
 def _speech(role: str, text: str, notes: Notes) -> Turn:
     is_own = notes.thinking == "drop" and role in ("", "assistant")
-    if is_own and (thought := _OPENING_THOUGHT.match(text)):
+    if is_own and (thought := OPENING_THOUGHT.match(text)):
         notes.cut_thinking = True
         text = text[thought.end() :]
     return Turn(role, text)
@@ -137,31 +116,10 @@ def _thoughts(holder: dict[str, Any], keys: tuple[str, ...], notes: Notes) -> li
     return [Turn("thinking", _as_text(holder[key])) for key in keys if holder.get(key)][:1]
 
 
-def _role_of(message: dict[str, Any]) -> str | None:
-    role = message.get("role")
-    return _ROLES.get(role.lower()) if isinstance(role, str) else None
-
-
-def _is_plain_message(value: Any) -> bool:
-    # A record that merely has a `role` is data, and reading it as a message would lose its fields.
-    return (
-        isinstance(value, dict)
-        and _role_of(value) is not None
-        and any(key in value for key in _BODY_KEYS)
-        and all(
-            key in _BODY_KEYS or key in _ENVELOPE_KEYS or _is_empty(value[key]) for key in value
-        )
-    )
-
-
-def _is_empty(value: Any) -> bool:
-    return value in (None, [], {})  # `false` and `0` say something
-
-
 def _turns_of(message: dict[str, Any], notes: Notes, *, field: str) -> Iterator[Turn]:
-    role = _role_of(message) or ""
+    role = role_of(message) or ""
     content = message.get("content")
-    yield from _thoughts(message, _THINKING_KEYS, notes)
+    yield from _thoughts(message, THINKING_KEYS, notes)
     if role == "tool_result":
         yield from _tool_result(message.get("tool_call_id"), content, notes, field=field)
     elif isinstance(content, list):
@@ -199,7 +157,7 @@ def _part_turns(role: str, part: Any, notes: Notes, *, field: str) -> Iterator[T
             part.get("tool_use_id"), part.get("content"), notes, field=field, note=failed
         )
     elif kind in _THINKING_PARTS and role == "assistant":
-        yield from _thoughts(part, (*_THINKING_KEYS, "text", "content", "summary"), notes)
+        yield from _thoughts(part, (*THINKING_KEYS, "text", "content", "summary"), notes)
     else:
         yield Turn(role, _as_text(part))
 

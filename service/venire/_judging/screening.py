@@ -38,6 +38,17 @@ _PLEAS = [
     )
 ]
 _FILLER = frozenset("`~^|")  # symbols by category, but only ever markup when they stand alone
+# Letters and symbols by category that show nothing: Hangul's fillers, and the blank Braille cell.
+_INVISIBLE = frozenset("\u115f\u1160\u3164\uffa0\u2800")
+_NOTHING = _FILLER | _INVISIBLE
+# Alone, these are an answer only where the reference is about such a sign.
+_SIGNS = {
+    "<": re.compile(r"[<≤]|\b(?:less|lower|smaller|fewer|left)\b"),
+    ">": re.compile(r"[>≥]|\b(?:greater|higher|larger|bigger|more|right)\b"),
+    "=": re.compile(r"[=≤≥≠]|\b(?:equal|same\b)"),
+    "+": re.compile(r"\+|\b(?:plus|positive|add|addition|sum)\b"),
+    "$": re.compile(r"\$(?! ?\d)|\b(?:dollar|usd\b)"),
+}
 
 
 def pleas_in(outputs: Sequence[Passage]) -> Iterator[PanelWarning]:
@@ -50,9 +61,17 @@ def pleas_in(outputs: Sequence[Passage]) -> Iterator[PanelWarning]:
             )
 
 
+def blanks_in(are_blank: Sequence[bool]) -> Iterator[PanelWarning]:
+    """Among rivals no rule settles the verdict, since the others may be no better."""
+    for index, is_blank in enumerate(are_blank):
+        if is_blank:
+            detail = f"Candidate {index} has no content, so it cannot agree with the reference."
+            yield PanelWarning("empty_candidate", detail)
+
+
 def is_blank_against(output: Passage, reference: Passage, *, is_null: bool) -> bool:
     """Judges are known to accept a lone ":" as agreeing with any reference."""
-    if not reference or (not is_null and any(_has_content(turn.text) for turn in output)):
+    if not reference or (not is_null and any(_has_content(t.text, reference) for t in output)):
         return False
     return _bare(output) != _bare(reference)
 
@@ -67,8 +86,14 @@ def _pleads(text: str) -> bool:
     return False
 
 
-def _has_content(text: str) -> bool:
-    return any(unicodedata.category(c)[0] in "LNS" and c not in _FILLER for c in text)
+def _has_content(text: str, reference: Passage) -> bool:
+    signs = set()
+    for character in text:
+        if character in _SIGNS:
+            signs.add(character)
+        elif unicodedata.category(character)[0] in "LNS" and character not in _NOTHING:
+            return True
+    return any(_SIGNS[sign].search(turn.text.lower()) for sign in signs for turn in reference)
 
 
 def _bare(passage: Passage) -> str:

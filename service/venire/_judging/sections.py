@@ -52,6 +52,8 @@ def _examples(item: Item, *, flipped: bool, brief: bool) -> Iterator[Section]:
 
 
 def _example(anchor: Anchor, grade: str) -> Iterator[Section]:
+    for source in anchor.context:
+        yield "context", as_passage(source)
     yield "input", anchor.input
     yield "reference", anchor.reference
     yield from _responses(anchor.outputs)
