@@ -148,3 +148,12 @@ def test_labels_and_references_that_every_judge_rejects_are_listed():
 def test_a_report_on_the_built_in_items_says_that_they_are_model_labelled():
     assert audit(built_in_rows(), options=PLAIN).model_labelled
     assert not audit(rows_of(3), options=PLAIN).model_labelled
+
+
+def test_a_judge_that_cannot_take_an_item_has_not_failed_on_it():
+    gpt, *others = PANEL.pool
+    panel = panel_of(structs.replace(gpt, only_chooses=True), *others)
+    trials = plan([row_of(answer_first=True)], panel, AuditOptions(**PLAIN)).trials
+    result = report(hear(trials, {"gpt": "refused", "claude": "refused"}, panel=panel), panel)
+    assert result.judges["gpt"].failure_rate.n == 0
+    assert result.judges["claude"].failure_rate.value == result.panel.failure_rate.value == 1

@@ -14,7 +14,7 @@ _CONFIDENT = 0.8
 def dispute_in(
     trial: Trial, ballots: Sequence[Ballot], stances: dict[Subject, Stance], panel: Panel
 ) -> Dispute | None:
-    """Every judge of the pool must have voted against it, in every order."""
+    """Every judge that can take the item must have voted against it, in every order."""
     claim = "pass" if trial.part == "reference" else trial.label
     if claim is None or None not in stances or not all(s.votes for s in stances.values()):
         return None

@@ -14,7 +14,7 @@ from venire._contract.evaluation import Evaluation
 from venire._contract.request import DEFAULT_SCALE, EvaluationRequest, TaskName
 from venire._judging.case import open_case
 from venire._judging.deliberation import Call, conclude
-from venire._judging.panel import Panel
+from venire._judging.panel import Judge, Panel
 from venire._judging.ruling import Ruling
 from venire._judging.tasks import task_of
 from venire._judging.tasks.score import Scoring
@@ -97,7 +97,8 @@ def stances_of(trial: Trial, ballots: Sequence[Ballot], panel: Panel) -> dict[Su
     measure, orders = measure_of(trial.request), task_of(trial.request).orders
     cast = {(ballot.judge, ballot.order): ballot for ballot in ballots}
     stances: dict[Subject, Stance] = {}
-    for judge in panel.pool:
+    able = _able(trial, ballots, panel)
+    for judge in able:
         own = [cast[judge.name, order] for order in orders if (judge.name, order) in cast]
         votes = [b for b in own if isinstance(b, VoteBallot)]
         if any(isinstance(ballot, FailureBallot) for ballot in own):
@@ -107,9 +108,17 @@ def stances_of(trial: Trial, ballots: Sequence[Ballot], panel: Panel) -> dict[Su
             stances[judge.name] = Stance("vote", shares)
         elif len(own) == len(orders):
             stances[judge.name] = Stance("abstention")
-    if len(stances) == len(panel.pool):
+    if len(stances) == len(able):
         stances[None] = _panel_stance(evaluation_of(trial, ballots, panel), measure)
     return stances
+
+
+def _able(trial: Trial, ballots: Sequence[Ballot], panel: Panel) -> Sequence[Judge]:
+    """A judge that cannot take the item has a `refused` ballot, but was never asked."""
+    if not any(isinstance(b, FailureBallot) and b.error == "refused" for b in ballots):
+        return panel.pool
+    unable = open_case(trial.request, panel).unable
+    return [judge for judge in panel.pool if judge.name not in unable]
 
 
 def evaluation_of(trial: Trial, ballots: Sequence[Ballot], panel: Panel) -> Evaluation | None:
