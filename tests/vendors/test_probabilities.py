@@ -122,3 +122,10 @@ async def test_a_perplexity_that_cannot_be_had_is_a_failure(judge, vendor, reply
 
 async def test_only_vllm_offers_perplexity(judge):
     assert [each for each in presets() if judge(each, "m").model.perplexity] == ["vllm"]
+
+
+async def test_values_that_begin_alike_are_weighed_where_they_part(odds):
+    field = Field(key="verdict", values=("option_1", "option_2", "cannot_judge"))
+    tokens = [{"option": 0.9, "cannot": 0.1}, {"_": 1.0}, {"1": 0.6, "2": 0.4}]
+    found = await odds(field, ['{"verdict": "', *tokens, '"}'])
+    assert found == {"option_1": 0.54, "option_2": 0.36, "cannot_judge": 0.1}

@@ -1,4 +1,4 @@
-"""The odds of each value of one key of a JSON reply, from the tokens weighed where it starts."""
+"""The odds of each value of one key of a JSON reply, from the tokens weighed where they part."""
 
 import math
 import re
@@ -35,15 +35,12 @@ def odds_of_values(
     offset = b"".join(position.token for position in positions).rfind(reply)  # after any thinking
     if span is None or offset < 0:
         return None
-    position, lead = _position_at(positions, offset + span[0])
+    (first, *later), lead = _positions_from(positions, offset + span[0])
     values = {_spelling(value): value for value in field.values}
     written = reply[slice(*span)].lower()
     if lead.strip(_BEFORE_VALUE) or written not in values or len(values) < len(field.values):
         return None
-    start = position.token[len(lead) :].lower()
-    if start != written and start in values:  # the model wrote "10" as "1" and "0"
-        return None
-    shares = _shares(position, values)
+    shares = _shares([first._replace(token=first.token[len(lead) :]), *later], written, values)
     if shares is None or shares[written] == 0 or sum(shares.values()) > 1.01:
         return None
     return {values[spelling]: min(share, 1.0) for spelling, share in shares.items()}
@@ -67,16 +64,26 @@ def _value_span(reply: bytes, key: str) -> tuple[int, int] | None:
     return value.span(value.lastindex or 0) if value else None
 
 
-def _position_at(positions: Sequence[Position], offset: int) -> tuple[Position, bytes]:
-    """Return the token that holds this byte, and what it holds before it."""
-    for position in positions:
-        if offset < len(position.token):
-            break
-        offset -= len(position.token)
-    return position, position.token[:offset]
+def _positions_from(positions: Sequence[Position], offset: int) -> tuple[Sequence[Position], bytes]:
+    """Return the tokens from the one that holds this byte, and what that holds before it."""
+    index = 0
+    while offset >= len(positions[index].token):
+        offset -= len(positions[index].token)
+        index += 1
+    return positions[index:], positions[index].token[:offset]
 
 
-def _shares(position: Position, values: Collection[bytes]) -> dict[bytes, float] | None:
+def _shares(
+    positions: Sequence[Position], written: bytes, values: Collection[bytes]
+) -> dict[bytes, float] | None:
+    position, stem = positions[0], positions[0].token.lower()
+    if stem != written and stem in values:  # the model wrote "10" as "1" and "0"
+        return None
+    # Where several values begin with the token written, the next one shares its odds out.
+    endings = [value.removeprefix(stem) for value in values if value.startswith(stem)]
+    onward = None
+    if stem and stem != written and len(endings) > 1:
+        onward = _shares(positions[1:], written.removeprefix(stem), endings)
     weighed = [
         (token.lstrip(_BEFORE_VALUE).lower(), math.exp(min(logprob, 0)))
         for token, logprob in position.alternatives
@@ -91,7 +98,10 @@ def _shares(position: Position, values: Collection[bytes]) -> dict[bytes, float]
             meant = [value for value in meant if value == start or value not in whole_tokens]
         elif not meant and start.rstrip(_AFTER_VALUE) in values:
             meant = [start.rstrip(_AFTER_VALUE)]
-        if start and len(meant) == 1:
+        if onward and start == stem:
+            for ending, part in onward.items():
+                shares[stem + ending] += share * part
+        elif start and len(meant) == 1:
             shares[meant[0]] += share
         elif meant:
             doubtful += share
