@@ -25,6 +25,7 @@ from venire._judging.samples import merged
 from venire._judging.tasks.score import Scoring
 
 Answer = tuple[Completion, Reading] | JudgeError
+Answering = set[tuple[str, str | None]]  # each judge, with a served model that it was heard from
 
 
 class Fetch(Struct, frozen=True):
@@ -42,7 +43,10 @@ class _Heading(TypedDict):
 
 
 class Clerk:
-    """The cache holds completions, not readings, so that new terms or a better reader apply."""
+    """The cache holds completions, not readings, so that new terms or a better reader apply.
+
+    With `answering`, only those models' cached ballots count, and each call adds its own to them.
+    """
 
     def __init__(
         self,
@@ -54,6 +58,7 @@ class Clerk:
         lines: Mapping[str, Line],
         cache: Cache[Completion],
         background: Background,
+        answering: Answering | None = None,
     ) -> None:
         self.tab = tab
         self._item = item
@@ -62,6 +67,7 @@ class Clerk:
         self._lines = lines
         self._cache = cache
         self._background = background
+        self._answering = answering
         self._questions: dict[Hashable, tuple[Question, str]] = {}
         self._fetches: dict[Hashable, Fetch] = {}
 
@@ -197,7 +203,8 @@ class Clerk:
 
     async def _answer(self, line: Line, errand: Errand, key: str) -> Answer:
         try:
-            if self._mode == "use" and (completion := await self._cache.get(key)):
+            completion = await self._cache.get(key) if self._mode == "use" else None
+            if completion and self._is_current(line, completion):
                 try:
                     return completion, read_answer(completion, errand)
                 except JudgeError:
@@ -205,9 +212,14 @@ class Clerk:
             completion, reading = await line.ask(errand)
         except JudgeError as error:
             return error
+        if self._answering is not None:
+            self._answering.add((line.judge.name, completion.served_model))
         if self._mode != "off":
             self._cache.put(key, completion)
         return completion, reading
+
+    def _is_current(self, line: Line, cached: Completion) -> bool:
+        return self._answering is None or (line.judge.name, cached.served_model) in self._answering
 
 
 async def _declined(cause: str) -> Answer:
