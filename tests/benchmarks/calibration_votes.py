@@ -112,6 +112,6 @@ def _verdict(recorded):
 def _ballot(judge, order, vote):
     who = {"judge": judge, "model": judge, "order": order}
     if vote is None or vote.verdict is None:
-        return FailureBallot(**who, error="unreadable", detail="No vote is recorded.")
+        return FailureBallot(**who, error="unavailable", detail="No vote is recorded.")
     confidence = _UNSTATED_CONFIDENCE if vote.confidence is None else vote.confidence
     return VoteBallot(**who, verdict=_verdict(vote.verdict), confidence=confidence)

@@ -16,6 +16,23 @@ def advice(calibration):
     return {(a.code, a.judge) for a in calibration.report.advice}
 
 
+def test_pairs_with_the_winner_always_first_fit_as_they_would_in_any_order():
+    world = World(task="compare")
+    samples = world.samples(200)
+    mixed = world.fit(world.labelled(samples)).report
+    sorted_ = world.fit(world.labelled([s if s.label == "a" else s.swapped() for s in samples]))
+
+    report = sorted_.report
+    assert (report.panel.n, report.panel.accuracy) == (200, mixed.panel.accuracy)
+    assert report.lowest_error == mixed.lowest_error
+    assert report.panel.tpr == report.panel.tnr == report.panel.accuracy
+    for name, judge in report.judges.items():
+        expected = mixed.judges[name].performance.kappa
+        assert judge.performance.kappa == pytest.approx(expected, abs=0.02)
+    second_wins = next(s for s in samples if all(b.verdict == "b" for b in s.ballots))
+    assert world.hear(second_wins, sorted_, max_error=0.1).verdict == "b"
+
+
 def test_the_fitted_panel_beats_the_majority_and_weighs_judges_by_skill(checks):
     report = checks[1].report
     assert report.panel.accuracy > report.majority.accuracy + 0.03
@@ -110,7 +127,8 @@ def test_the_batched_solver_agrees_with_scipy():
         ("check", 0, {}, "at least 20 labels, and there are 0"),
         ("check", 19, {}, "at least 20 labels, and there are 19"),
         ("check", 40, {"label": "pass"}, "0 of these say `fail`"),
-        ("compare", 40, {"label": "a"}, "Swap the candidates"),
+        ("compare", 40, {"label": "tie"}, "Nearly every label is a tie"),
+        ("check", 40, {"count": 10**9}, "at most 100,000 repeats"),
         ("score", 40, {"label": 3.0}, "the same score"),
         ("check", 40, {"group": "one"}, "these come from 1"),
         ("check", 40, {"ballots": []}, "On 40 of the 40, too few judges answered"),

@@ -6,7 +6,7 @@ from msgspec import structs
 from scipy.stats import binom
 
 from tests.benchmarks.calibration_replay import Replay, Traffic
-from tests.calibration.world import MODELS, World
+from tests.calibration.world import MODELS, OPPOSITE, World, could_not_tell, failure
 from venire._calibration.evidence import gather
 from venire._calibration.forecasts import are_right
 from venire._calibration.training import Training
@@ -142,6 +142,53 @@ def test_a_failover_is_certified_anew_or_is_a_fault(checks):
         sample, calibration, max_error=0.03, down={"gpt", "claude"}, error="refused"
     )
     assert refused.abstention.reason == "not_certified"
+
+
+@pytest.mark.parametrize("error", ["refused", "too_long", "truncated", "unreadable"])
+def test_the_bound_holds_where_a_judge_declines_the_hard_items(error):
+    world = World(skills={"gpt": 1, "claude": 1, "llama": 1}, seats=3)
+    samples = world.samples(600)
+    for number, sample in enumerate(samples):
+        gpt, *others = sample.ballots
+        wrong = [structs.replace(b, verdict=OPPOSITE[b.verdict]) for b in sample.ballots]
+        if (kind := number % 100) >= 80:
+            sample.ballots = [failure("gpt", None, error), *(wrong[1:] if kind < 89 else others)]
+        elif kind >= 50:
+            sample.ballots = [wrong[0] if kind < 60 else gpt, *map(could_not_tell, others)]
+    calibration = world.fit(world.labelled(samples))
+
+    heard = [(world.hear(s, calibration, max_error=0.17), s.label) for s in samples[:200]]
+
+    misses = [e.verdict != label for e, label in heard if e.guarantee]
+    assert len(misses) >= 100
+    assert np.mean(misses) <= 0.17
+
+
+def test_an_item_declined_as_no_label_was_is_not_certified_as_if_by_an_outage(checks):
+    world, calibration = checks
+    terms = {"max_error": 0.2, "down": {"gpt"}}
+    assert world.hear(clear_case(world), calibration, **terms).guarantee
+    refusal = world.hear(clear_case(world), calibration, **terms, error="refused").abstention
+    assert (refusal.reason, "no answer from gpt" in refusal.detail) == ("not_certified", True)
+    assert world.hear(clear_case(world), calibration, **terms, error="unreadable").uncertified
+
+
+@pytest.mark.parametrize(("unusual", "is_covered"), [(1, False), (15, False), (40, True)])
+@pytest.mark.parametrize("change", [{"reference": "51"}, {"input": None}, "served_model"])
+def test_only_what_a_fifth_of_the_labels_met_is_certified_or_certifies(change, unusual, is_covered):
+    def changed(sample):
+        if change != "served_model":
+            return replace(sample, request=structs.replace(sample.request, **change))
+        first, *rest = sample.ballots
+        return replace(sample, ballots=[structs.replace(first, served_model="gpt-next"), *rest])
+
+    world = World()
+    samples, usual = world.samples(100), clear_case(world)
+    calibration = world.fit(world.labelled([*map(changed, samples[:unusual]), *samples[unusual:]]))
+
+    assert bool(world.hear(changed(usual), calibration, max_error=0.2).guarantee) == is_covered
+    certified = world.hear(usual, calibration, max_error=0.2).guarantee
+    assert certified.labels == (100 if is_covered else 100 - unusual)
 
 
 def test_a_seating_that_the_fit_did_not_cover_is_never_certified():

@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 
@@ -7,6 +8,7 @@ from msgspec import structs
 
 from venire._contract.calibration import Calibration, Scope
 from venire._contract.request import EvaluationRequest
+from venire._contract.seal import is_intact, sealed
 from venire._errors import ProblemError
 from venire._judging import prompts
 from venire._judging.calibrated.scope import staleness, within_scope
@@ -33,6 +35,11 @@ def test_a_version_survives_export_and_holds_no_item(fitted, request):
         (lambda v: v.update(format=2), "format"),
         (lambda v: v.update(seats=9), "`seats`"),
         (lambda v: v["scope"].update(task="score"), "another task"),
+        (lambda v: v["benches"][0]["weights"].update(priors={}), "another task"),
+        (lambda v: v["benches"][0]["weights"].update(tie_intercept=9), "another task"),
+        (lambda v: v["votes"].update(spread=1e-320), "spread"),
+        (lambda v: v["votes"].update(low=2), "`low` is above"),
+        (lambda v: v.update(recusals=[["nobody"]]), "unknown judge"),
         (lambda v: v["benches"].reverse(), "first of `benches`"),
         (lambda v: v["benches"][0]["ladder"].reverse(), "out of order"),
         (lambda v: v["benches"][0]["ladder"][-1].update(bound=0), "below its own error"),
@@ -46,6 +53,22 @@ def test_a_damaged_version_is_refused(checks, damage, fault):
     damage(version)
     with pytest.raises(msgspec.ValidationError, match=fault):
         msgspec.convert(version, Calibration)
+
+
+@pytest.mark.parametrize("fitted", ["checks", "pairs", "scores"])
+def test_a_digest_survives_a_json_tool_and_a_new_optional_field_but_no_edit(fitted, request):
+    class Later(Calibration, frozen=True, kw_only=True):
+        novelty: list[str] = []  # noqa: RUF012 - msgspec copies it
+
+    def shortest(text):
+        return int(number) if (number := float(text)).is_integer() else number
+
+    exported = msgspec.json.encode(sealed(request.getfixturevalue(fitted)[1]))
+    version = json.loads(exported, parse_float=shortest) | {"name": "other", "version": 9}
+    for kind in (Calibration, Later):
+        assert is_intact(msgspec.json.decode(json.dumps(version, sort_keys=True), type=kind))
+    version["benches"][0]["ladder"][-1]["threshold"] = 0
+    assert not is_intact(msgspec.convert(version, Calibration))
 
 
 def test_a_calibration_supplies_what_the_request_omits():

@@ -129,7 +129,7 @@ class World:
             fails = rng.random() < self.failures.get(judge, 0)
             love = self.self_love * (judge == "gpt" and authors[0] == MODELS["gpt"])
             ballots += [
-                failure(judge, order, "unreadable")
+                failure(judge, order, "unavailable")
                 if fails
                 else self._vote(judge, order, label, love, rng)
                 for order in orders

@@ -18,7 +18,7 @@ def test_what_the_command_fits_is_found_by_judge_and_serve_and_outlives_a_kill(t
     run = run_venire(tmp_path, "calibrate", file, "--export", export, config=config(vendor))
 
     assert run.returncode == 0, run.stderr
-    assert "support@1: 40 labels" in run.stdout
+    assert "support@1: 41 labels" in run.stdout
     assert "Fitted panel" in run.stdout
     assert "Line 42 has the label pass" in run.stderr
     assert "Left out 1 row" in run.stderr

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from tests.calibrations.labelling import config
@@ -16,6 +18,14 @@ def test_a_mount_that_cannot_be_read_stops_start_up(tmp_path, vendor, content, f
     path = write_config(tmp_path, config(vendor, calibrations={"held": {"file": "v.json"}}))
 
     with pytest.raises(ConfigError, match=rf"calibrations\.held\.file: .*{fault}"):
+        load_settings(path, environment(tmp_path))
+
+
+def test_an_edited_export_cannot_be_mounted(tmp_path, vendor, fitted):
+    (tmp_path / "v.json").write_text(json.dumps(fitted.export() | {"materials": [["input"]]}))
+    path = write_config(tmp_path, config(vendor, calibrations={"held": {"file": "v.json"}}))
+
+    with pytest.raises(ConfigError, match="has changed since it was exported"):
         load_settings(path, environment(tmp_path))
 
 

@@ -1,11 +1,16 @@
 import asyncio
 import threading
+from dataclasses import replace
+
+import msgspec
 
 from tests.batches.driving import Batch
 from tests.calibrations.labelling import item, labels, skilled
 from tests.support.redis_servers import wait_until
 from tests.support.scripted_vendor import Reply
 from tests.support.service import judge_of
+from venire._contract.calibration import Calibration
+from venire._contract.seal import sealed
 
 
 def held_until(gate):
@@ -48,11 +53,11 @@ def test_a_refit_pays_for_new_labels_alone_and_can_be_rolled_back(new, fitted, r
         return new.evaluate("GOOD", max_error=0.3, **fields).json()["guarantee"]["version"]
 
     new.define().add(labels(60))
-    assert new.fit()["fit"]["usage"]["calls"] == 0
+    assert new.fit()["fit"]["usage"]["calls"] == 3, "one label shows which models answer today"
     assert version() == 1
     new.add(labels(2, start=1000))
 
-    assert new.fit()["fit"]["usage"]["calls"] == 2 * 3
+    assert new.fit()["fit"]["usage"]["calls"] == (1 + 2) * 3
     assert (version(), version(calibration=f"{new.name}@1")) == (2, 1)
     assert new.call("POST", "/versions/1/activate").json()["version"] == version() == 1
     listed = new.call("GET", "/versions").json()["versions"]
@@ -62,6 +67,46 @@ def test_a_refit_pays_for_new_labels_alone_and_can_be_rolled_back(new, fitted, r
     ]
     assert [new.call("POST", f"/versions/{v}/activate").status_code for v in "3x"] == [404, 404]
     wait_until(lambda: not redis.client().keys("venire:{jobs}:*:fit_*"))
+
+
+def test_a_refit_asks_again_where_a_vendor_has_changed_its_model(new, vendor):
+    def served(call):
+        return replace(skilled(call), served_model="gpt-next" if judge_of(call) == "gpt" else None)
+
+    new.define().add(labels(30, start=4000))
+    new.fit()
+    vendor.script = served
+
+    state = new.fit()
+
+    assert state["fit"]["usage"]["calls"] == 30 + 2
+    assert state["report"]["judges"]["gpt"]["served_models"] == ["gpt-next"]
+    assert new.evaluate("GOOD, of late", max_error=0.3).json()["guarantee"]["version"] == 2
+
+
+def test_a_repeated_item_weighs_as_often_as_it_was_drawn(new, fitted):
+    new.define().add(labels(100) + [item("GOOD, but canned", label="fail")] * 50)
+
+    state = new.fit()
+
+    assert (state["labels"], state["report"]["held_out"]) == (101, 150)
+    assert state["report"]["panel"]["accuracy"] <= 2 / 3
+    refusal = new.evaluate("GOOD, but canned", max_error=0.1).json()["abstention"]
+    assert refusal["reason"] == "not_certified"
+
+
+def test_the_state_shows_the_served_scope_until_a_changed_one_is_fitted(new, fitted):
+    new.define().add(labels(30))
+    new.fit()
+
+    state = new.define(method="split").state()
+
+    assert (state["scope"]["method"], state["served_scope"]["method"]) == ("split", "cross_fit")
+    [warning] = state["warnings"]
+    assert (warning["code"], "`method`" in warning["detail"]) == ("scope_changed", True)
+    state = new.fit()
+    assert (state["served_scope"], state["warnings"]) == (None, [])
+    assert new.call("POST", "/versions/1/activate").json()["served_scope"]["method"] == "cross_fit"
 
 
 def test_too_few_labels_or_one_class_get_a_clear_message(new, fitted):
@@ -108,6 +153,7 @@ def test_an_import_is_checked_and_safe_to_repeat(new, fitted):
 
     for damage in ({"format": 2}, {"seats": 99}, {"benches": []}):
         assert new.load(version | damage).status_code == 422
+    assert new.load(version | {"materials": [["reference"]]}).json()["field"] == "digest"
     assert [new.load(version).json()["version"] for _ in range(2)] == [1, 1]
     assert new.export() == version | {"name": new.name}
     assert "GOOD" not in str(version)
@@ -124,7 +170,8 @@ def test_a_batch_keeps_to_the_version_that_it_was_accepted_with(new, fitted, ser
     rows = [item(f"GOOD b{n % 5}", **row) for n in range(220)]
     batch = Batch(service, [*rows, item("GOOD", calibration="none")])
 
-    assert new.load(version | {"seats_conflicted": True}).json()["version"] == 2
+    other = sealed(msgspec.convert(version | {"seats_conflicted": True}, Calibration))
+    assert new.load(msgspec.to_builtins(other)).json()["version"] == 2
     gate.set()
     batch.done()
 
@@ -134,7 +181,11 @@ def test_a_batch_keeps_to_the_version_that_it_was_accepted_with(new, fitted, ser
 
 
 def test_a_key_refused_on_a_few_labels_is_named_but_does_not_stop_the_fit(new, fitted, vendor):
-    vendor.script = lambda call: Reply(status=401) if judge_of(call) == "claude" else skilled(call)
+    def script(call):
+        is_refused = judge_of(call) == "claude" and "item 3000" in call.user
+        return Reply(status=401) if is_refused else skilled(call)
+
+    vendor.script = script
     new.define().add(labels(60) + labels(1, start=3000))
 
     state = new.fit()

@@ -45,6 +45,57 @@ def test_a_swapped_pair_is_the_same_item_with_a_mirrored_label(new):
     assert (conflict["line"], conflict["stored"], conflict["sent"]) == (2, "b", "a")
 
 
+def test_an_item_keeps_its_highest_count_in_one_upload_through_export_and_replacement(new):
+    canned = item("Sorry.", label="pass")
+    rows = [canned, *labels(250), canned | {"group": "g"}, canned | {"count": 3}]
+    new.define().add([*rows, canned | {"sampling": "targeted"}])
+    exported = new.labels()
+    assert [row["count"] for row in exported if "count" in row] == [5]
+
+    for again in (rows, [canned], exported):
+        new.add(again)
+    assert new.labels() == exported
+    new.add([canned | {"label": "fail"}], replace=True)
+    assert new.labels()[-1] == exported[0] | {"label": "fail"}
+    new.call("DELETE", f"/labels/{exported[0]['id']}")
+    new.add([canned])
+    assert "count" not in new.labels()[-1]
+    new.call("DELETE", "/labels")
+    new.add(exported)
+    assert new.labels() == exported
+
+
+def test_a_corrected_author_is_a_conflict_in_whichever_order_the_pair_comes(new):
+    def row(*candidates, label):
+        return {"candidates": [{"output": o, "author": a} for o, a in candidates], "label": label}
+
+    new.define("compare").add([row(("x", "gpt"), ("y", "llama"), label="a")])
+    assert new.add([row(("y", "llama"), ("x", "gpt"), label="b")])["duplicates"] == 1
+    corrected = row(("y", "qwen"), ("x", "gpt"), label="b")
+
+    [conflict] = new.add([corrected], replace=True)["conflicts"]
+
+    assert (conflict["field"], conflict["stored"]) == ("author", ["llama", "gpt"])
+    assert new.labels()[0]["candidates"] == corrected["candidates"]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"examples": [item("y", label="fail")]},
+        {"answer_first": True},
+        {"keep_thinking": True},
+    ],
+)
+def test_a_change_in_what_judges_are_shown_can_replace_a_label(new, change):
+    row = item("x", label="pass", input="Why?")
+    new.define().add([row])
+
+    assert [c["field"] for c in new.add([row | change], replace=True)["conflicts"]] == list(change)
+    assert change.keys() < new.labels()[0].keys()
+    assert new.add(new.labels())["duplicates"] == 1
+
+
 @pytest.mark.parametrize("change", [{"label": "fail"}, {"sampling": "targeted"}, {"group": "g"}])
 def test_a_conflict_overwrites_only_when_asked_to(new, change):
     row = item("x", label="pass")

@@ -24,14 +24,14 @@ def test_another_replica_follows_versions_and_says_why_one_is_stale(
         assert new.evaluate("GOOD", max_error=0.3).json()["guarantee"]["version"] == 1
 
         refitted = there.fit()
-        assert (refitted["state"], refitted["fit"]["usage"]["calls"]) == ("ready", 60)
+        assert (refitted["state"], refitted["fit"]["usage"]["calls"]) == ("ready", 60 + 2)
         wait_until(lambda: new.evaluate("GOOD", max_error=0.3).json()["status"] == "abstained")
         new.call("DELETE")
         wait_until(lambda: there.evaluate("GOOD").status_code == 422)
 
-        vendor.script = lambda c: Reply(status=404) if judge_of(c) == "gemini" else skilled(c)
         there.define().add(labels(60))
         there.fit()
+        vendor.script = lambda c: Reply(status=404) if judge_of(c) == "gemini" else skilled(c)
         there.add(labels(20, start=4000))
         state = there.fit()
         assert (state["state"], state["version"]) == ("failed", 1)

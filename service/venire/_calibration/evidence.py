@@ -40,6 +40,7 @@ class LabelledCase(Struct, frozen=True, kw_only=True):
     label: Verdict
     group: str | None = None
     sampling: Sampling = "random"
+    count: int = 1  # how often the sample held this item
 
 
 @dataclass(frozen=True)

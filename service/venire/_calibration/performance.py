@@ -10,6 +10,7 @@ from venire._judging.calibrated.signals import SIDES
 from venire._reports.intervals import Floats, Mask
 
 _DIGITS = 4
+_LOPSIDED = 0.5  # the winners' mean sign, where one side wins three pairs of four
 _SIGNS = np.array([1.0, -1.0, 0.0])
 
 
@@ -61,10 +62,15 @@ def performance_of(
         forecasts.leaning[voted],
         forecasts.score[voted],
     )
-    rmse = None
+    varies = not evidence.classes and np.ptp(labels) > 0 and np.ptp(score) > 0
+    tau = kendalltau(score, labels).statistic if varies else None
+    count, rmse = len(labels), None
+    if _is_lopsided(evidence):  # which side comes first says nothing, so take each pair both ways
+        labels, leaning = np.r_[labels, -labels], np.r_[leaning, -leaning]
+        earned = np.r_[earned, earned]
     if task := evidence.scoring:
         fifths = np.bincount(np.minimum(leaning * 5 + 1e-9, 4).astype(np.intp), minlength=5)
-        shares = {str(fifth + 1): count / len(labels) for fifth, count in enumerate(fifths)}
+        shares = {str(fifth + 1): n / count for fifth, n in enumerate(fifths)}
         missed = np.square(leaning - labels).mean()
         by_chance = leaning.var() + labels.var() + (leaning.mean() - labels.mean()) ** 2
         rmse = np.sqrt(missed) * (task.high - task.low)
@@ -82,18 +88,23 @@ def performance_of(
         missed = 1 - earned.mean()
         by_chance = 1 - given @ (labels[:, None] == _SIGNS).mean(axis=0)
     has_sides = evidence.task in SIDES
-    varies = not evidence.classes and np.ptp(labels) > 0 and np.ptp(score) > 0
     return Performance(
-        n=len(labels),
+        n=count,
         accuracy=rounded(earned.mean()),
         kappa=rounded(1 - missed / by_chance) if by_chance > 1e-12 else None,
-        kendall_tau=rounded(kendalltau(score, labels).statistic) if varies else None,
+        kendall_tau=rounded(tau),
         tpr=mean_of(earned[labels > 0]) if has_sides else None,
         tnr=mean_of(earned[labels < 0]) if has_sides else None,
         rmse=rounded(rmse),
         vote_shares={verdict: round(float(share), _DIGITS) for verdict, share in shares.items()},
         abstention_rate=rounded(abstention_rate),
     )
+
+
+def _is_lopsided(evidence: Evidence) -> bool:
+    """Chosen and rejected outputs mostly come with the winner first."""
+    lean, winners = abs(evidence.labels.sum()), np.count_nonzero(evidence.labels)
+    return evidence.task == "compare" and bool(lean > _LOPSIDED * winners)
 
 
 def reliability_of(evidence: Evidence, forecasts: Forecasts) -> list[Bin]:

@@ -33,6 +33,7 @@ from venire._contract.labels import (
     LabelReceipt,
     VersionList,
 )
+from venire._contract.seal import is_intact
 from venire._engine.tenants import Tenant
 from venire._errors import ProblemError
 from venire._judging.calibrated.scope import settled
@@ -151,6 +152,9 @@ class Calibrations:
         self, tenant: Tenant, name: str, version: Calibration
     ) -> CalibrationState:
         address = self._writable(tenant, name)
+        if not is_intact(version):
+            detail = "The version has changed since its fit. Import the file as it was exported."
+            raise ProblemError("invalid_request", detail, field="digest")
         if settled(version.scope) != version.scope:
             detail = "`scope` is not as a fit writes it. Import the file as it was exported."
             raise ProblemError("invalid_request", detail, field="scope")

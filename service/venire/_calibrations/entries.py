@@ -2,7 +2,7 @@
 
 import hashlib
 from datetime import UTC, datetime
-from typing import Any, Literal
+from typing import Any, get_args
 
 import msgspec
 from msgspec import Struct, structs
@@ -11,7 +11,7 @@ from venire._batches.judging import request_in
 from venire._calibrations.question import FIT_FIELDS
 from venire._calibrations.records import Label, unknown_format
 from venire._contract.calibration import Scope
-from venire._contract.labels import LabelConflict, LabelRow
+from venire._contract.labels import ClaimedField, LabelConflict, LabelRow
 from venire._contract.request import EvaluationRequest
 from venire._engine.opening import opened
 from venire._errors import ProblemError
@@ -32,7 +32,7 @@ _SERVING = (
 )
 _BLANK = LabelRow(candidates=[])
 _MATERIALS = ("input", "reference", "context", "persona")
-_CLAIMED: tuple[Literal["label", "sampling", "group"], ...] = ("label", "sampling", "group")
+_CLAIMED: tuple[ClaimedField, ...] = get_args(ClaimedField)
 
 
 class Entry(Struct, frozen=True, kw_only=True):
@@ -40,14 +40,16 @@ class Entry(Struct, frozen=True, kw_only=True):
     id: str
     claim: bytes  # equal for duplicates, in whichever order their candidates come
     record: bytes
+    count: int  # the random draws of the item that it stands for, which are stored apart
     mirror: Task | None  # where the row's order of candidates is not the claim's
 
     def conflict_with(self, stored_claim: bytes) -> LabelConflict:
-        stored, sent = (msgspec.json.decode(claim) for claim in (stored_claim, self.claim))
-        for claim in (stored, sent):
-            claim[0] = _mirrored(claim[0], self.mirror)
-        field, was, now = next(c for c in zip(_CLAIMED, stored, sent, strict=True) if c[1] != c[2])
-        return LabelConflict(line=self.line, id=self.id, field=field, stored=was, sent=now)
+        claims = map(msgspec.json.decode, (stored_claim, self.claim))
+        was, now = (_mirrored(claim, self.mirror) for claim in claims)
+        field = next(name for name in _CLAIMED if was[name] != now[name])
+        return LabelConflict(
+            line=self.line, id=self.id, field=field, stored=was[field], sent=now[field]
+        )
 
 
 async def entry_for(row: LabelRow, scope: Scope, panel: Panel, *, line: int = 1) -> Entry:
@@ -62,7 +64,11 @@ async def entry_for(row: LabelRow, scope: Scope, panel: Panel, *, line: int = 1)
     mirror = None if outputs == sorted(outputs) else task
     label_id = label_id_of(row)
     group = None if row.group is None else str(row.group)
-    fields = structs.asdict(structs.replace(row, label=label, group=group, id=label_id))
+    fields = structs.asdict(structs.replace(row, label=label, group=group, id=label_id, count=1))
+    told = fields | {
+        "author": [candidate.author or None for candidate in row.candidates],
+        "examples": _digest(_canonical(row.examples)) if row.examples else None,
+    }
     kept = {
         name: value
         for name, value in fields.items()
@@ -71,10 +77,15 @@ async def entry_for(row: LabelRow, scope: Scope, panel: Panel, *, line: int = 1)
     return Entry(
         line=line,
         id=label_id,
-        claim=msgspec.json.encode((_mirrored(label, mirror), row.sampling, group)),
+        claim=msgspec.json.encode(_mirrored({name: told[name] for name in _CLAIMED}, mirror)),
         record=Label(row={"id": label_id} | kept, added_at=datetime.now(UTC)).pack(),
+        count=row.count if row.sampling == "random" else 0,
         mirror=mirror,
     )
+
+
+def is_random(claim: bytes) -> bool:
+    return bool(msgspec.json.decode(claim)["sampling"] == "random")
 
 
 def labelled_request(label: Label, scope: Scope) -> tuple[EvaluationRequest, LabelRow]:
@@ -97,12 +108,19 @@ def label_id_of(row: EvaluationRequest) -> str:
     materials = [None if (given := getattr(row, name)) == "" else given for name in _MATERIALS]
     outputs = sorted(_canonical(candidate.output) for candidate in row.candidates)
     content = b"\n".join([_canonical(materials), *outputs])
-    return f"lb_{hashlib.sha256(content).hexdigest()[:32]}"
+    return f"lb_{_digest(content)}"
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:32]
 
 
 def _canonical(value: object) -> bytes:
     return msgspec.json.encode(value, order="sorted")
 
 
-def _mirrored(label: Any, mirror: Task | None) -> Any:
-    return mirror.in_callers_order(label, "ba") if mirror else label
+def _mirrored(claim: dict[str, Any], mirror: Task | None) -> dict[str, Any]:
+    if mirror is None:
+        return claim
+    label = mirror.in_callers_order(claim["label"], "ba")
+    return claim | {"label": label, "author": claim["author"][::-1]}

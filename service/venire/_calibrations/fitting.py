@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from functools import lru_cache
 from statistics import fmean
 
 import msgspec
@@ -17,6 +18,7 @@ from venire._calibrations.pool import Pool
 from venire._calibrations.question import plain_scope
 from venire._calibrations.records import FitRecord, FitTerms, Judged, Label
 from venire._calibrations.shelf import Head, Shelf
+from venire._calibrations.vetting import Vetting
 from venire._contract.calibration import Calibration
 from venire._contract.labels import CalibrationWarning, FitProgress
 from venire._contract.problem import Problem
@@ -26,6 +28,7 @@ from venire._errors import ProblemError
 from venire._jobs import FAILED, Job, Outcome, Row
 
 _PRICED_LABELS = 50
+_MOST_VETTED = 256
 
 
 class Fitting:
@@ -43,6 +46,7 @@ class Fitting:
         self._fits, self._shelf, self._pool = fits, shelf, pool
         self._watches = watches
         self._turn = asyncio.Lock()  # a fit holds all of its labels in memory
+        self._vetting_of = lru_cache(_MOST_VETTED)(lambda _job_id: Vetting())
 
     def demand(self, job: Job) -> dict[str, float] | None:
         try:
@@ -62,9 +66,14 @@ class Fitting:
                 return Outcome(status="fitted", result=b"")
             label = Label.unpack(row.input)
             request, _ = labelled_request(label, plain_scope(terms.scope))
-            poll = await self._evaluator.poll(
-                request, tenant, draw=terms.draw, familiarity=terms.scope.familiarity
-            )
+            async with self._vetting_of(job.id).turn() as answering:
+                poll = await self._evaluator.poll(
+                    request,
+                    tenant,
+                    draw=terms.draw,
+                    familiarity=terms.scope.familiarity,
+                    answering=answering,
+                )
         except ProblemError as error:
             return structs.replace(self.fail(job, row, error.problem), setback=setback_for(error))
         fault = poll.passing_fault()

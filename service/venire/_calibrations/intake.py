@@ -4,6 +4,8 @@ import asyncio
 from collections import Counter
 from collections.abc import AsyncIterator
 
+from msgspec import structs
+
 from venire._batches.lines import numbered_lines
 from venire._calibrations.entries import Entry, entry_for
 from venire._calibrations.labels import PAGE_BYTES, PAGE_ROWS, add_labels
@@ -30,6 +32,7 @@ class Intake:
         self._page_bytes = 0
         self._total = head.labels
         self._counts: Counter[str] = Counter()
+        self._draws: Counter[str] = Counter()  # by item
         self._conflicts: list[LabelConflict] = []
         self._errors: list[RefusedLabel] = []
 
@@ -67,7 +70,9 @@ class Intake:
             detail = f"The row is over the limit max_body_bytes, which is {most:,}."
             raise ProblemError("body_too_large", detail, limit="max_body_bytes")
         row = decode_json(text, LabelRow, self._limits)
-        return await entry_for(row, self._scope, self._panel, line=line)
+        entry = await entry_for(row, self._scope, self._panel, line=line)
+        self._draws[entry.id] += entry.count
+        return structs.replace(entry, count=self._draws[entry.id])
 
     async def _flush(self) -> None:
         page, self._page, self._page_bytes = self._page, [], 0

@@ -23,6 +23,7 @@ LISTING, STAMPS, DUE = _SHARED = tuple(_PREFIX + name for name in ("listing", "s
 _PARTS = (
     *("head", "labels", "claims", "order", "versions", "notes", "arrivals", "watches"),
     *("waiting", "line", "random", "targeted", "answers", "settled"),
+    "counts",
 )
 
 

@@ -2,9 +2,12 @@
 
 from collections.abc import AsyncIterator, Sequence
 
+from msgspec import structs
+
 from venire._calibrations.entries import Entry
 from venire._calibrations.keyspace import Address, run_script
 from venire._calibrations.question import question_digest
+from venire._calibrations.records import Label
 from venire._calibrations.shelf import Head, not_found
 from venire._errors import ProblemError
 from venire._store import Store
@@ -17,7 +20,7 @@ async def add_labels(
     store: Store, head: Head, entries: Sequence[Entry], *, replace: bool, most: int
 ) -> tuple[int, list[bytes]]:
     """Return the count of labels, and for each entry the claim that stood before it, if any."""
-    rows = (part for entry in entries for part in (entry.id, entry.claim, entry.record))
+    rows = (part for each in entries for part in (each.id, each.claim, each.record, each.count))
     terms = (question_digest(head.scope), int(replace), most)
     if not (stored := await run_script(store, "add_labels", head.address, *terms, *rows)):
         raise ProblemError("not_found", "The calibration was deleted, or given another scope.")
@@ -42,8 +45,14 @@ async def read_labels(
             raise not_found()
         if not page:
             return
-        yield page
+        yield [(number, _counted(record, count)) for number, record, count in page]
         after = page[-1][0]
+
+
+def _counted(record: bytes, count: int) -> bytes:
+    if count == 1 or (label := Label.unpack(record)).row["sampling"] != "random":
+        return record
+    return structs.replace(label, row=label.row | {"count": count}).pack()
 
 
 async def delete_labels(store: Store, address: Address, label_id: str | None = None) -> bool:

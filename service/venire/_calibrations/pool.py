@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from msgspec import structs
 
 from venire._contract.calibration import Calibration
+from venire._contract.seal import sealed
 from venire._engine.familiarity import Reader
 from venire._engine.line import Line
 from venire._errors import ProblemError
@@ -48,7 +49,7 @@ class Pool:
             structs.replace(j, fingerprint=self.fingerprint(j.name, familiar=bool(j.familiarity)))
             for j in calibration.judges
         ]
-        return structs.replace(calibration, judges=judges)
+        return sealed(structs.replace(calibration, judges=judges))
 
     def staleness(self, calibration: Calibration, retired: frozenset[str]) -> str | None:
         fingerprints = {

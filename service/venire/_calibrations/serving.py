@@ -11,7 +11,7 @@ import structlog
 
 from venire._calibrations.keyspace import Address
 from venire._calibrations.pool import Pool
-from venire._calibrations.shelf import Head, Shelf, content_digest
+from venire._calibrations.shelf import Head, Shelf
 from venire._contract.calibration import Calibration
 from venire._contract.labels import CALIBRATION_NAME
 from venire._engine.standing import Standing
@@ -138,17 +138,18 @@ class Serving:
 
     def _reassess(self, followed: _Followed) -> None:
         for number, old in followed.standings.items():
-            followed.standings[number] = self._assess(old.calibration, followed.head, old.digest)
+            followed.standings[number] = self._assess(old.calibration, followed.head)
 
-    def _assess(self, version: Calibration, head: Head | None = None, digest: str = "") -> Standing:
+    def _assess(self, version: Calibration, head: Head | None = None) -> Standing:
         withdrawal = None
         if cause := self._pool.staleness(version, self._retired):
             withdrawal = Withdrawal("stale", cause)
         elif head and (cause := head.withdrawn(version.version)):
             withdrawal = Withdrawal("drifted", cause)
-        digest = digest or content_digest(version)
         draw = head.draws.get(version.version, "") if head else ""
-        return Standing(calibration=version, digest=digest, withdrawal=withdrawal, draw=draw)
+        return Standing(
+            calibration=version, digest=version.digest, withdrawal=withdrawal, draw=draw
+        )
 
 
 def _unknown() -> ProblemError:

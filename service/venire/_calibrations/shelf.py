@@ -1,6 +1,5 @@
 """Calibrations and their versions in Redis."""
 
-import hashlib
 import zlib
 from datetime import UTC, datetime
 
@@ -151,7 +150,7 @@ class Shelf:
             accuracy=report.panel.accuracy,
             lowest_error=report.lowest_error,
         )
-        version = (content_digest(calibration), zlib.compress(msgspec.json.encode(calibration)))
+        version = (calibration.digest, zlib.compress(msgspec.json.encode(calibration)))
         ending = (fit[0], fit[1].pack()) if fit else ("", "")
         question = question_digest(calibration.scope)
         number: int | None = await run_script(
@@ -168,12 +167,6 @@ class Shelf:
 
 def _by_version(head: dict[str, bytes], prefix: str) -> dict[int, bytes]:
     return {int(f.removeprefix(prefix)): value for f, value in head.items() if f.startswith(prefix)}
-
-
-def content_digest(calibration: Calibration) -> str:
-    """The name and the number are where a version is kept, not what it is."""
-    content = msgspec.json.encode(structs.replace(calibration, name="_", version=1))
-    return hashlib.sha256(content).hexdigest()[:32]
 
 
 def not_found() -> ProblemError:

@@ -29,17 +29,20 @@ def stored_state(
 ) -> CalibrationState:
     error = fit.error if fit else None
     state: State = "failed" if error else "fitting" if head.fit_job else _state_of(standing)
+    served = _served_scope(head.scope, standing.calibration) if standing else None
+    changes = [_scope_changed(head.scope, served)] if served else []
     return CalibrationState(
         name=head.address.name,
         state=state,
         version=head.active,
         labels=head.labels,
         scope=head.scope,
+        served_scope=served,
         stale=_staleness(standing),
         drift=drift,
         fit=fit.progress if fit else None,
         error=error,
-        warnings=[*risks, *(fit.warnings if fit else ())],
+        warnings=[*risks, *changes, *(fit.warnings if fit else ())],
         report=standing.calibration.report if standing else None,
     )
 
@@ -95,6 +98,22 @@ def mounted_version(version: Calibration) -> VersionSummary:
         accuracy=version.report.panel.accuracy,
         lowest_error=version.report.lowest_error,
     )
+
+
+def _served_scope(scope: CalibrationScope, version: Calibration) -> CalibrationScope | None:
+    """Return None where it is `scope`. A fit may measure familiarity, and find no use for it."""
+    familiarity = scope.familiarity or scope_of(version).familiarity
+    served = full_scope(version.scope, familiarity=familiarity)
+    return None if served == scope else served
+
+
+def _scope_changed(scope: CalibrationScope, served: CalibrationScope) -> CalibrationWarning:
+    fields = (f"`{f}`" for f in scope.__struct_fields__ if getattr(scope, f) != getattr(served, f))
+    detail = (
+        f"The active version was fitted with another {' and '.join(fields)}. Requests get "
+        "`served_scope` until the next fit."
+    )
+    return CalibrationWarning("scope_changed", detail)
 
 
 def _state_of(standing: Standing | None) -> State:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
-from venire._calibration.evidence import LabelledCase
+from venire._calibration.evidence import LabelledCase, served_models
 from venire._calibration.fit import fit
 from venire._calibrations.entries import labelled_request
 from venire._calibrations.pool import Pool
@@ -43,8 +43,14 @@ def fit_version(
         said.append(f"{labels - len(judged)} of {labels} labels could not be put to the judges.")
     if terms.scope.familiarity:
         said += _unmeasured(judged, panel)
+    cases = [_case(each, scope, panel) for each in judged]
+    said += [
+        f"{len(models)} models answered for `{judge}`. If its vendor was changing over, fit again."
+        for judge, models in served_models(cases).items()
+        if len(models) > 1
+    ]
     version = fit(
-        [_case(each, scope, panel) for each in judged],
+        cases,
         name=terms.name,
         version=1,  # it is numbered as it is stored
         scope=scope,
@@ -63,6 +69,7 @@ def _case(judged: Judged, scope: Scope, panel: Panel) -> LabelledCase:
         label=read_label(row.label, request),
         group=None if row.group is None else str(row.group),
         sampling=row.sampling,
+        count=row.count,
     )
 
 

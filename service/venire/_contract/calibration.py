@@ -111,7 +111,7 @@ class JudgeReport(_Record, frozen=True, kw_only=True):
     failure_rate: Share
     stated_confidence: Annotated[Share | None, Meta(description="Its mean, beside `accuracy`.")]
     self_preference: SelfPreference | None
-    served_models: list[str]
+    served_models: Annotated[list[str], Meta(description="Those that the guarantee covers.")]
 
 
 class Bin(_Record, frozen=True, kw_only=True):
@@ -152,8 +152,8 @@ class Advice(_Record, frozen=True, kw_only=True):
 class FitReport(_Record, frozen=True, kw_only=True):
     """Every figure comes from random labels that the weights in question never saw."""
 
-    labels: Annotated[Count, Meta(description="All that the fit was given.")]
-    targeted: Count
+    labels: Annotated[Count, Meta(description="All that the fit was given, each by its `count`.")]
+    targeted: Annotated[Count, Meta(description="Marked so, or heard unlike the rest.")]
     held_out: Count
     panel: Performance
     majority: Annotated[Performance, Meta(description="Of the whole pool; for scores, its mean.")]
@@ -176,9 +176,12 @@ class Span(_Record, frozen=True, kw_only=True):
     """Standardises a measure, within what the labels showed: no weight is extrapolated."""
 
     centre: Number
-    spread: Annotated[float, Meta(gt=0, le=1e12)]
+    spread: Annotated[float, Meta(ge=1e-15, le=1e12)]  # so that dividing by it stays finite
     low: Number
     high: Number
+
+    def __post_init__(self) -> None:
+        _require(self.low <= self.high, "`low` is above `high`")
 
     def standardise(self, value: float) -> float:
         return (min(max(value, self.low), self.high) - self.centre) / self.spread
@@ -238,6 +241,9 @@ class FittedJudge(_Record, frozen=True, kw_only=True):
     served_families: Annotated[list[str], Meta(description="Those that its replies gave away.")]
     sits: Annotated[bool, Meta(description="False if it answered too few labels to be weighed.")]
     erratic: Annotated[bool, Meta(description="So often absent that every bench allows for it.")]
+    declines: Annotated[
+        bool, Meta(description="It refuses or garbles some items, and every bench allows for that.")
+    ]
     call_cost_usd: Size | None
     familiarity: Annotated[Span | None, Meta(description="Null where it is not used.")]
 
@@ -264,6 +270,9 @@ class Calibration(_Record, frozen=True, kw_only=True):
     votes: Span
     benches: Annotated[list[Bench], Meta(min_length=1, description="The usual one first.")]
     report: FitReport
+    digest: Annotated[
+        str, Meta(description="Of all but `name` and `version`. An edited export is refused.")
+    ] = ""
 
     def __post_init__(self) -> None:
         names = {judge.name for judge in self.judges}
@@ -272,21 +281,30 @@ class Calibration(_Record, frozen=True, kw_only=True):
         _require(self.quorum <= self.seats <= len(names), "`seats` or `quorum` is too large")
         _require(sum(j.sits for j in self.judges) >= self.quorum, "too few of `judges` sit")
         _require(not self.benches[0].absent, "the first of `benches` must have no judge absent")
+        _require(all(map(names.issuperset, self.recusals)), "`recusals` names an unknown judge")
         for bench in self.benches:
-            _check_bench(bench, names, is_score=self.scope.task == "score")
+            _check_bench(bench, names, self.scope.task)
             priors, labels = bench.weights.priors or {}, self.scope.labels or ()
             _require(set(priors) == set(labels), "a bench must weigh exactly the `labels`")
 
 
-def _check_bench(bench: Bench, names: set[str], *, is_score: bool) -> None:
+def _check_bench(bench: Bench, names: set[str], task: TaskName) -> None:
     _require(set(bench.weights.judges) == names, "a bench must weigh exactly the `judges`")
     _require(names.issuperset(bench.absent), "a bench lists an unknown judge as absent")
-    _require((bench.weights.nearness is not None) == is_score, "a bench is for another task")
+    _require(_is_for(bench.weights, task), "a bench is for another task")
     thresholds = [rung.threshold for rung in bench.ladder]
     _require(thresholds == sorted(thresholds, reverse=True), "a ladder is out of order")
     _require(all(r.error <= r.bound for r in bench.ladder), "a bound is below its own error")
     starts = [band.start for band in bench.bands]
     _require(starts == sorted(starts) and not any(starts[:1]), "`bands` must rise from 0")
+
+
+def _is_for(weights: Weights, task: TaskName) -> bool:
+    return (
+        (weights.nearness is not None) == (task == "score")
+        and (weights.priors is not None) == (task == "classify")
+        and (weights.tie_intercept is None or task == "compare")
+    )
 
 
 def _require(condition: bool, fault: str) -> None:

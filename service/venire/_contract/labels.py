@@ -15,6 +15,9 @@ from venire._contract.problem import Problem
 CALIBRATION_NAME = re.compile(r"\w[\w.-]{0,127}")
 
 State = Literal["empty", "fitting", "ready", "stale", "failed"]
+ClaimedField = Literal[
+    "label", "sampling", "group", "author", "examples", "answer_first", "keep_thinking"
+]
 
 
 class CalibrationScope(Scope, frozen=True, kw_only=True):
@@ -31,23 +34,29 @@ class LabelRow(BatchRow, frozen=True, kw_only=True, forbid_unknown_fields=True):
     id: Annotated[
         str | None, Meta(description="Names a stored label. An upload's is passed over.")
     ] = None
+    count: Annotated[
+        int,
+        Meta(ge=1, le=10**9, description="How often a random sample held this item."),
+    ] = 1
 
     def __post_init__(self) -> None:
         """The route names the calibration, so the row need not."""
 
 
 class CalibrationWarning(Struct, frozen=True):
-    code: Literal["labels_may_be_evicted", "labels_may_be_lost", "incomplete_fit"]
+    code: Literal["labels_may_be_evicted", "labels_may_be_lost", "incomplete_fit", "scope_changed"]
     detail: str
 
 
 class LabelConflict(Struct, frozen=True, kw_only=True):
-    """A row whose item is stored with another label, `sampling` or `group`."""
+    """A row whose item is stored with another value of `field`."""
 
     line: int
     id: str
-    field: Literal["label", "sampling", "group"]
-    stored: Annotated[Any, Meta(description="A label speaks in the order of this row.")]
+    field: ClaimedField
+    stored: Annotated[
+        Any, Meta(description="In the order of this row's candidates; of `examples`, a digest.")
+    ]
     sent: Any
 
 
@@ -83,7 +92,10 @@ class CalibrationSummary(Struct, frozen=True, kw_only=True):
     state: Annotated[State, Meta(description="`version` serves while `fitting` or `failed` too.")]
     version: Annotated[int | None, Meta(description="The active one.")]
     labels: int
-    scope: CalibrationScope
+    scope: Annotated[CalibrationScope, Meta(description="For the next fit.")]
+    served_scope: Annotated[
+        CalibrationScope | None, Meta(description="That of `version`, where it is not `scope`.")
+    ] = None
     mounted: Annotated[bool, Meta(description="From the config file, and so read-only.")] = False
     stale: Annotated[str | None, Meta(description="Why `version` is stale.")] = None
     drift: Annotated[Drift, Meta(description="Of `version`. A list leaves out its `history`.")]

@@ -8,6 +8,7 @@ from msgspec import Struct, structs
 
 from venire._contract.ballots import Ballot, FailureBallot, Verdict, VoteBallot
 from venire._judging.calibrated.signals import SIDES
+from venire._judging.calibrated.sitting import declining, foreseen
 from venire._judging.case import Case
 from venire._judging.deliberation import Call, conclude
 from venire._judging.ruling import Ruling
@@ -96,6 +97,6 @@ def _sat_as_fitted(case: Case, ruling: Ruling, ballots: Sequence[Ballot]) -> boo
     """A panel without one of its usual judges errs more, but has a certificate of its own."""
     if not (case.terms and (ruling.short_handed or ruling.has_stand_ins)):
         return True
-    judges = case.terms.judges
-    down = [judges.get(b.judge) for b in ballots if isinstance(b, FailureBallot)]
-    return all(judge.erratic or not judge.sits for judge in down if judge)
+    failed = {b.judge for b in ballots if isinstance(b, FailureBallot)}
+    down = {name for name, judge in case.terms.judges.items() if judge.sits and name in failed}
+    return down == foreseen(case.terms, down, declining(ballots))

@@ -44,7 +44,7 @@ class Traffic(Struct):
 
 
 def new_models(calibration: Calibration, ballots: Iterable[Ballot]) -> dict[str, str]:
-    """By judge that sits: a model that answered for it, but on none of the fit's labels."""
+    """By judge that sits: a model that answered for it, but on few of the fit's labels or none."""
     found = {}
     for ballot in ballots:
         fitted, model = calibration.report.judges.get(ballot.judge), ballot.served_model
@@ -59,7 +59,7 @@ def count_traffic(
 ) -> None:
     for judge, model in traffic.new_models.items():
         detail = (
-            f"The judge `{judge}` was answered by {model}, which answered none of the labels. "
+            f"The judge `{judge}` was answered by {model}, which answered few labels or none. "
             "Replies that it has a part in are not certified until a new fit."
         )
         monitor.alarm("served_model", judge, detail, now=now)

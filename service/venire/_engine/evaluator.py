@@ -11,7 +11,7 @@ from venire._contract.evaluation import Evaluation, Usage
 from venire._contract.request import CacheMode, EvaluationRequest
 from venire._engine.background import Background
 from venire._engine.cache import Cache
-from venire._engine.clerk import Clerk
+from venire._engine.clerk import Answering, Clerk
 from venire._engine.errand import Tab
 from venire._engine.familiarity import Familiarities, Measured, Reader
 from venire._engine.flights import Flights
@@ -156,6 +156,7 @@ class Evaluator:
         *,
         draw: str = "",
         familiarity: bool = False,
+        answering: Answering | None = None,
     ) -> Poll:
         """Hear the whole pool in the background. A named `draw` has ballots of its own."""
         panel = self.panel_for(request)
@@ -169,7 +170,7 @@ class Evaluator:
             measured = await self._familiarities.measure(
                 case.item, judges, tenant=tenant.key, mode=request.cache, tab=tab
             )
-        clerk = self._clerk(case, tenant, request.cache, tab, draw=draw)
+        clerk = self._clerk(case, tenant, request.cache, tab, draw=draw, answering=answering)
         return await take_poll(case, clerk, measured)
 
     async def estimate_poll(self, request: EvaluationRequest, tenant: Tenant) -> tuple[Usage, int]:
@@ -190,7 +191,14 @@ class Evaluator:
         return self._clerk(case, tenant, mode, tab, draw=draw)
 
     def _clerk(
-        self, case: Case, tenant: Tenant, mode: CacheMode, tab: Tab, *, draw: str = ""
+        self,
+        case: Case,
+        tenant: Tenant,
+        mode: CacheMode,
+        tab: Tab,
+        *,
+        draw: str = "",
+        answering: Answering | None = None,
     ) -> Clerk:
         return Clerk(
             case.item,
@@ -200,6 +208,7 @@ class Evaluator:
             lines=self.lines,
             cache=self._ballots,
             background=self._background,
+            answering=answering,
         )
 
     async def _hear(self, matter: Matter) -> Evaluation | Failed:

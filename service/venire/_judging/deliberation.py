@@ -9,7 +9,7 @@ from venire._contract.ballots import Ballot, FailureBallot
 from venire._judging.calibrated.cascade import Stop
 from venire._judging.calibrated.proceeding import Proceeding
 from venire._judging.calibrated.ruling import rule_calibrated
-from venire._judging.calibrated.sitting import sitting_for
+from venire._judging.calibrated.sitting import declining, sitting_for
 from venire._judging.calibrated.terms import Terms
 from venire._judging.calls import Ask, Ballots, Call
 from venire._judging.case import Case
@@ -120,7 +120,7 @@ def _proceeding(
         for seat in seated
         if _is_heard(case, seat.judge, ballots)
     }
-    sitting = sitting_for(case, terms, ranked, without)
+    sitting = sitting_for(case, terms, ranked, without, declined=declining(ballots.values()))
     return Proceeding(case=case, terms=terms, sitting=sitting, seated=seated, answers=answers)
 
 

@@ -10,6 +10,7 @@ from msgspec import structs
 from venire._config.schema import MountConfig
 from venire._contract.calibration import Calibration
 from venire._contract.labels import CALIBRATION_NAME
+from venire._contract.seal import is_intact
 from venire._errors import ConfigError
 from venire._mistakes import mistake_in
 
@@ -41,7 +42,7 @@ def _read(name: str, path: Path) -> Calibration:
         mend = "Use up to 128 letters, digits and _ . -."
         raise ConfigError("", "is not a calibration's name", mend=mend)
     try:
-        return structs.replace(msgspec.json.decode(path.read_bytes(), type=Calibration), name=name)
+        version = msgspec.json.decode(path.read_bytes(), type=Calibration)
     except OSError as error:
         mend = "A relative path starts at the config file's folder."
         raise ConfigError("file", f"cannot be read ({error.strerror})", mend=mend) from None
@@ -51,3 +52,6 @@ def _read(name: str, path: Path) -> Calibration:
         raise ConfigError("file", fault, mend=_EXPORT_AGAIN) from None
     except (msgspec.DecodeError, UnicodeError, RecursionError):
         raise ConfigError("file", "is not JSON in UTF-8", mend=_EXPORT_AGAIN) from None
+    if not is_intact(version):
+        raise ConfigError("file", "has changed since it was exported", mend=_EXPORT_AGAIN)
+    return structs.replace(version, name=name)

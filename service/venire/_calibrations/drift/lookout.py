@@ -17,6 +17,7 @@ from msgspec import structs
 from venire._calibrations.drift.records import Purpose, RoundTerms, Watch
 from venire._calibrations.drift.rounds import Rounds
 from venire._calibrations.drift.watches import Watches
+from venire._calibrations.entries import is_random
 from venire._calibrations.fits import Fits
 from venire._calibrations.keyspace import DUE, Address, run_script
 from venire._calibrations.records import Challenge, VersionNote
@@ -111,7 +112,7 @@ class Lookout:
     async def _arrivals(self, head: Head, after: int) -> tuple[int, list[str]]:
         """Return where the next page of labels ends, and the ids of its random ones."""
         page = await run_script(self._store, "read_arrivals", head.address, after, _ROUND_LABELS)
-        ids = [id.decode() for _, id, claim in page if msgspec.json.decode(claim)[1] == "random"]
+        ids = [id.decode() for _, id, claim in page if is_random(claim)]
         return page[-1][0] if page else after, ids
 
     async def _begin(

@@ -16,10 +16,13 @@ local waiting = KEYS[12] -- id -> record
 local line = KEYS[13] -- ids, in the order in which to answer them
 local rooms = {random = KEYS[14], targeted = KEYS[15]} -- ids, by when they came
 local answers, settled = KEYS[16], KEYS[17] -- of the items that left last: what they got, and when
+local counts = KEYS[18] -- id -> the most random draws of the item in one upload, where over 1
 
 local call, entry, stamp = redis.call, ARGV[1], ARGV[2]
 
 local function get(field) return call('HGET', head, field) end
+
+local function count_of(id) return tonumber(call('HGET', counts, id) or 1) end
 
 local function announce()
   call('HSET', head, 'stamp', stamp)

@@ -20,12 +20,8 @@ def departures(
     names = [seat.judge.name for seat in seated]
     causes = [sitting.mismatch]
     if (materials := materials_of(case.item)) not in terms.calibration.materials:
-        came = " and ".join(f"`{name}`" for name in materials)
-        causes.append(
-            f"No label came with just {came}."
-            if came
-            else "Every label came with more, such as a `reference`, `context` or `examples`."
-        )
+        usual = ", or with ".join(map(_in_words, terms.calibration.materials))
+        causes.append(f"This came with {_in_words(materials)}, but the labels with {usual}.")
     if case.has_seat_key and terms.rotates:
         causes.append("`seat_key` pins seats that were fitted in rotation.")
     if unmeasured := [
@@ -34,7 +30,7 @@ def departures(
         causes.append(f"Familiarity could not be measured for {', '.join(unmeasured)}.")
     reports = terms.calibration.report.judges
     if changed := sorted({b.judge for b in ballots if _is_new(b, reports[b.judge].served_models)}):
-        causes.append(f"Another model answered for {', '.join(changed)} than on the labels.")
+        causes.append(f"Another model answered for {', '.join(changed)} than on most labels.")
     return (PanelWarning("unlike_labels", cause) for cause in causes if cause)
 
 
@@ -66,6 +62,10 @@ def out_of_reach(terms: Terms, sitting: Sitting, max_error: float) -> Abstention
     else:
         said.append(f"About {needed} more random labels, and a new fit, should do.")
     return Abstention("not_certified", None, " ".join(said), bench.lowest_error, needed)
+
+
+def _in_words(materials: Sequence[str]) -> str:
+    return " and ".join(f"`{name}`" for name in materials) or "only `candidates`"
 
 
 def _is_new(ballot: Ballot, known: list[str]) -> bool:

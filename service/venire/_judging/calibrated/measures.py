@@ -10,6 +10,7 @@ import msgspec
 from venire._judging.item import Item
 from venire._judging.length import length_of
 
+_MATERIALS = ("input", "reference", "context", "persona", "images")
 _MARKUP = (
     re.compile(r"\n {0,3}#{1,6}[ \t]"),
     re.compile(r"\n[ \t]*(?:[-*+•]|\d{1,3}[.)])[ \t]"),
@@ -27,7 +28,7 @@ def measures_of(item: Item) -> tuple[float, ...]:
 
 def materials_of(item: Item) -> list[str]:
     """Name what the judges have to go on. They judge differently with a reference than without."""
-    names = [name for name in ("reference", "context", "persona", "images") if getattr(item, name)]
+    names = [name for name in _MATERIALS if getattr(item, name)]
     names += ["answer_first"] * item.answers_first + ["keep_thinking"] * item.keeps_thinking
     if item.anchors:  # other examples make another judge
         digest = hashlib.sha256(msgspec.json.encode(item.anchors)).hexdigest()
