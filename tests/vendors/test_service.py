@@ -19,7 +19,8 @@ JUDGES = {
 def script(call):
     if "FORBIDDEN" in call.user:
         return Reply(finish="refusal")
-    return Reply(odds={"Yes": 0.1, "No": 0.9}) if call.choices else fair(call)
+    odds = {"pass": 0.1, "fail": 0.9, "cannot_judge": 0}
+    return Reply(odds=odds) if call.choices else fair(call)
 
 
 @pytest.fixture(scope="module")
@@ -39,16 +40,7 @@ def running(tmp_path_factory):
             yield service, vendor
 
 
-@pytest.mark.parametrize(
-    "name",
-    [
-        *(name for name in JUDGES if name != "decisions"),
-        pytest.param(
-            "decisions",
-            marks=pytest.mark.xfail(strict=True, reason="only local judges are sent choices"),
-        ),
-    ],
-)
+@pytest.mark.parametrize("name", JUDGES)
 def test_a_verdict_is_decided_and_priced_and_a_refusal_is_none(running, name):
     service, vendor = running
     *_, route, cost_usd = JUDGES[name]

@@ -51,7 +51,7 @@ def openapi_document(app: Litestar) -> Document:
 def _operations(app: Litestar) -> Iterator[tuple[HTTPRoute, str, HTTPRouteHandler]]:
     for route in app.routes:
         if isinstance(route, HTTPRoute):
-            for method, (handler, _) in route.route_handler_map.items():
+            for method, (handler, _) in sorted(route.route_handler_map.items()):
                 if "operation" in handler.opt and method != "HEAD":
                     yield route, method.lower(), handler
 

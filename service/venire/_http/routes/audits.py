@@ -1,6 +1,7 @@
 """`/v1/audits`."""
 
 from litestar import Response, delete, get, post
+from litestar.params import FromPath
 
 from venire._contract.audit import Audit, AuditEstimate, AuditList, AuditQuery, AuditRow
 from venire._contract.batch import ListQuery
@@ -58,21 +59,21 @@ async def list_audits(request: ApiRequest) -> Reply:
 
 
 @get(_ONE, operation=_STATE)
-async def get_audit(request: ApiRequest, id: str) -> Reply:
+async def get_audit(request: ApiRequest, id: FromPath[str]) -> Reply:
     """See how far an audit has come, and its report cards once it is done."""
     visit = visit_of(request)
     return json_reply(await visit.service.audits.get(visit.tenant, id))
 
 
 @post(f"{_ONE}/cancel", operation=_STATE)
-async def cancel_audit(request: ApiRequest, id: str) -> Reply:
+async def cancel_audit(request: ApiRequest, id: FromPath[str]) -> Reply:
     """Stop an audit. It gets no report; its ballots stay cached for the next."""
     visit = visit_of(request)
     return json_reply(await visit.service.audits.cancel(visit.tenant, id))
 
 
 @delete(_ONE, operation=_DELETE, status_code=200)
-async def delete_audit(request: ApiRequest, id: str) -> Reply:
+async def delete_audit(request: ApiRequest, id: FromPath[str]) -> Reply:
     """Stop an audit, and erase it."""
     visit = visit_of(request)
     await visit.service.audits.delete(visit.tenant, id)

@@ -1,6 +1,7 @@
 """`/v1/batches`."""
 
 from litestar import Response, delete, get, post
+from litestar.params import FromPath
 from litestar.response import Stream
 
 from venire._contract.batch import (
@@ -76,14 +77,14 @@ async def list_batches(request: ApiRequest) -> Reply:
 
 
 @get(_ONE, operation=_STATE)
-async def get_batch(request: ApiRequest, id: str) -> Reply:
+async def get_batch(request: ApiRequest, id: FromPath[str]) -> Reply:
     """See how far a batch has come."""
     visit = visit_of(request)
     return json_reply(await visit.service.batches.get(visit.tenant, id))
 
 
 @get(f"{_ONE}/results", operation=_RESULTS)
-async def get_batch_results(request: ApiRequest, id: str) -> Stream:
+async def get_batch_results(request: ApiRequest, id: FromPath[str]) -> Stream:
     """Read a batch's results, in input order.
 
     Rows that have no result yet are left out.
@@ -93,7 +94,7 @@ async def get_batch_results(request: ApiRequest, id: str) -> Stream:
 
 
 @get(f"{_ONE}/report", operation=_REPORT)
-async def get_batch_report(request: ApiRequest, id: str) -> Reply:
+async def get_batch_report(request: ApiRequest, id: FromPath[str]) -> Reply:
     """Get a batch's rate, with its interval, and more."""
     visit, query = visit_of(request), read_query(request, ReportQuery)
     report = await visit.service.batches.report(
@@ -103,7 +104,7 @@ async def get_batch_report(request: ApiRequest, id: str) -> Reply:
 
 
 @get(f"{_ONE}/difference", operation=_DIFFERENCE)
-async def get_batch_difference(request: ApiRequest, id: str) -> Reply:
+async def get_batch_difference(request: ApiRequest, id: FromPath[str]) -> Reply:
     """Compare a batch with a baseline, on the `custom_id`s that they share."""
     visit, query = visit_of(request), read_query(request, DifferenceQuery)
     difference = await visit.service.batches.difference(
@@ -113,7 +114,7 @@ async def get_batch_difference(request: ApiRequest, id: str) -> Reply:
 
 
 @post(f"{_ONE}/cancel", operation=_STATE)
-async def cancel_batch(request: ApiRequest, id: str) -> Reply:
+async def cancel_batch(request: ApiRequest, id: FromPath[str]) -> Reply:
     """Stop a batch, keeping its results.
 
     Rows that are with the judges still get theirs. A finished batch stays as it is.
@@ -123,7 +124,7 @@ async def cancel_batch(request: ApiRequest, id: str) -> Reply:
 
 
 @post(f"{_ONE}/retry", operation=_RETRY)
-async def retry_batch(request: ApiRequest, id: str) -> Reply:
+async def retry_batch(request: ApiRequest, id: FromPath[str]) -> Reply:
     """Judge a batch's failed rows again, and resume it if it was cancelled.
 
     Rows that were malformed when they were uploaded stay failed.
@@ -136,7 +137,7 @@ async def retry_batch(request: ApiRequest, id: str) -> Reply:
 
 
 @delete(_ONE, operation=_DELETE, status_code=200)
-async def delete_batch(request: ApiRequest, id: str) -> Reply:
+async def delete_batch(request: ApiRequest, id: FromPath[str]) -> Reply:
     """Stop a batch, and erase its rows, its results and its `Idempotency-Key`."""
     visit = visit_of(request)
     await visit.service.batches.delete(visit.tenant, id)

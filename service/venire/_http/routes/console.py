@@ -4,6 +4,7 @@ from functools import cache
 
 from litestar import Response, route
 from litestar.exceptions import NotFoundException
+from litestar.params import FromPath
 
 from venire._console import Asset, read_assets
 from venire._http.outgoing import Reply
@@ -37,7 +38,7 @@ async def get_console(request: ApiRequest) -> Reply:
 
 
 @route("/console/{file:path}", http_method=["GET", "HEAD"])
-async def get_console_file(request: ApiRequest, file: str) -> Reply:
+async def get_console_file(request: ApiRequest, file: FromPath[str]) -> Reply:
     name = file.removeprefix("/")
     if name == _PAGE or name not in _assets():  # the page's relative links work only from `/`
         raise NotFoundException

@@ -1,6 +1,7 @@
 """A calibration's review queue, and its labels as training data."""
 
 from litestar import Response, delete, get, post
+from litestar.params import FromPath
 from litestar.response import Stream
 
 from venire._contract.review import (
@@ -37,14 +38,14 @@ _EXPORT = Operation(
 
 
 @get(f"{_CALIBRATION}/review", operation=_LIST)
-async def list_review(request: ApiRequest, name: str) -> Reply:
+async def list_review(request: ApiRequest, name: FromPath[str]) -> Reply:
     """List the items that wait for a person's label, without what the panel said."""
     visit, query = visit_of(request), read_query(request, ReviewQuery)
     return json_reply(await visit.service.desk.waiting(visit.tenant, name, limit=query.limit))
 
 
 @post(_ITEM, operation=_ANSWER)
-async def answer_review(request: ApiRequest, name: str, id: str) -> Reply:
+async def answer_review(request: ApiRequest, name: FromPath[str], id: FromPath[str]) -> Reply:
     """Label a waiting item, and see what the panel said.
 
     The first answer stands. It is safe to repeat.
@@ -54,7 +55,7 @@ async def answer_review(request: ApiRequest, name: str, id: str) -> Reply:
 
 
 @post(f"{_ITEM}/skip", operation=_SET_ASIDE, status_code=200)
-async def skip_review(request: ApiRequest, name: str, id: str) -> Reply:
+async def skip_review(request: ApiRequest, name: FromPath[str], id: FromPath[str]) -> Reply:
     """Send a waiting item to the back of the queue."""
     visit = visit_of(request)
     await visit.service.desk.skip(visit.tenant, name, id)
@@ -62,7 +63,7 @@ async def skip_review(request: ApiRequest, name: str, id: str) -> Reply:
 
 
 @delete(_ITEM, operation=_SET_ASIDE, status_code=200)
-async def discard_review(request: ApiRequest, name: str, id: str) -> Reply:
+async def discard_review(request: ApiRequest, name: FromPath[str], id: FromPath[str]) -> Reply:
     """Erase a waiting item, without a label."""
     visit = visit_of(request)
     await visit.service.desk.discard(visit.tenant, name, id)
@@ -70,7 +71,7 @@ async def discard_review(request: ApiRequest, name: str, id: str) -> Reply:
 
 
 @get(f"{_CALIBRATION}/fine-tuning", operation=_EXPORT)
-async def export_fine_tuning(request: ApiRequest, name: str) -> Stream:
+async def export_fine_tuning(request: ApiRequest, name: FromPath[str]) -> Stream:
     """Export the labels as chat examples for training a judge, in both orders for a pair."""
     visit = visit_of(request)
     return Stream(await visit.service.desk.fine_tuning(visit.tenant, name), media_type=JSON_LINES)
