@@ -58,6 +58,7 @@ def test_inspect_leaves_abstentions_and_failures_unscored(drive, service):
     assert found["mean"] == 0.5
     assert "gpt: fail, 90% sure. As shown." in found["checks"][1]["explanation"]
     assert was_shown(service, "THE-INPUT", "GOLD-1", "GOLD-2")
+    assert was_shown(service, "THE_TOOL", "CITY-a", "CITY-b", "#2 THE-RESULT", "THE-ERROR")
     assert all(call.images for call in service.vendor.calls)
 
 

@@ -8,8 +8,17 @@ import sys
 
 from inspect_ai import Task, eval
 from inspect_ai.dataset import Sample
-from inspect_ai.model import ChatMessageUser, ContentAudio, ContentImage, ContentText, ModelOutput
+from inspect_ai.model import (
+    ChatMessageAssistant,
+    ChatMessageTool,
+    ChatMessageUser,
+    ContentAudio,
+    ContentImage,
+    ContentText,
+    ModelOutput,
+)
 from inspect_ai.solver import solver
+from inspect_ai.tool import ToolCall, ToolCallError
 
 from venire_client import Client
 from venire_client.integrations.inspect_ai import venire_scorer
@@ -34,7 +43,13 @@ PIXEL = (
 )
 picture = ContentImage(image=f"data:image/png;base64,{PIXEL}")
 speech = ChatMessageUser(content=[ContentAudio(audio="data:audio/wav;base64,AAAA", format="wav")])
-chat = [ChatMessageUser(content=[ContentText(text="THE-INPUT"), picture])]
+calls = [ToolCall(id, "THE_TOOL", {"city": f"CITY-{id}"}) for id in "ab"]
+chat = [
+    ChatMessageUser(content=[ContentText(text="THE-INPUT"), picture]),
+    ChatMessageAssistant(content="", tool_calls=calls),
+    ChatMessageTool(content="THE-RESULT", tool_call_id="b"),
+    ChatMessageTool(content="", tool_call_id="a", error=ToolCallError("timeout", "THE-ERROR")),
+]
 samples = [Sample(chat, target=["GOLD-1", "GOLD-2"], metadata={"output": o}) for o in sys.argv[1:]]
 samples.append(Sample([speech], metadata={"output": sys.argv[1]}))
 scorers = [venire_scorer(client=Client(api_key="THE-KEY")), venire_scorer(scale=(1, 5))]

@@ -51,10 +51,24 @@ def _has_media(message: ChatMessage) -> bool:
 
 
 def _messages(messages: list[ChatMessage]) -> list[dict[str, Any]]:
-    return [{"role": message.role, "content": _content(message)} for message in messages]
+    return [{"role": m.role, "content": _content(m), **_tool_fields(m)} for m in messages]
+
+
+def _tool_fields(message: ChatMessage) -> dict[str, Any]:
+    if message.role == "tool":
+        return {"tool_call_id": message.tool_call_id}
+    if message.role != "assistant" or not message.tool_calls:
+        return {}
+    calls = [
+        {"id": call.id, "function": {"name": call.function, "arguments": call.arguments}}
+        for call in message.tool_calls
+    ]
+    return {"tool_calls": calls}
 
 
 def _content(message: ChatMessage) -> Any:
+    if message.role == "tool" and message.error:  # which is all that the model was shown
+        return f"Error: {message.error.message}"
     if isinstance(message.content, str):
         return message.content
     parts: list[dict[str, Any]] = []
