@@ -1,17 +1,21 @@
 """Drift, on the real service."""
 
 import asyncio
+import json
 import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
+import msgspec
 import pytest
 
 from tests.calibrations.labelling import Calibration, config, labels, skilled
 from tests.support.redis_servers import RedisServer, wait_until
 from tests.support.scripted_vendor import Reply
 from tests.support.service import Service, ballot, judge_of
+from venire._contract.calibration import Calibration as Version
+from venire._contract.seal import sealed
 
 
 def noisy(judge):
@@ -21,6 +25,23 @@ def noisy(judge):
         return ballot(Random(re.search(r"item \d+", call.user)[0]).choice(["pass", "fail"]))
 
     return script
+
+
+def harder(count, start):
+    """The panel is wrong on about half, and nothing in an item tells which."""
+    rows = enumerate(labels(count, start))
+    return [row | {"label": "pass" if n % 4 < 2 else "fail"} for n, row in rows]
+
+
+def altered(export, **fields):
+    """As if another fit had made it."""
+    version = sealed(msgspec.convert(export | fields, Version))
+    return json.loads(msgspec.json.encode(version))
+
+
+def is_withdrawn(calibration, suffix=""):
+    reply = calibration.evaluate("GOOD", max_error=0.15, calibration=calibration.name + suffix)
+    return reason(reply) == "not_certified" and "has drifted" in reply.text
 
 
 def drift_once(calibration, condition):
@@ -94,6 +115,86 @@ def test_a_judge_turned_to_noise_alerts_within_100_labels_until_a_new_fit(replic
     wait_until(lambda: there.evaluate("GOOD", max_error=0.1).json()["guarantee"])
     assert there.evaluate("GOOD while broken", max_error=0.1).json()["verdict"] == "pass"
     assert reason(there.evaluate("GOOD", max_error=0.1, calibration="support@1")) == "not_certified"
+
+
+def test_a_fit_restores_no_guarantee_until_the_labels_that_flatter_it_are_gone(new, fitted):
+    new.define().add(labels(120))
+    new.load(fitted.export())
+    new.add(labels(20, start=120))
+    drift_once(new, lambda drift: drift["labels"] == 20)
+    new.add(recent := harder(30, start=5000))
+    drift_once(new, lambda drift: drift["withdrawn"])
+
+    state = new.fit()
+    assert (state["state"], state["version"], state["drift"]["withdrawn"]) == ("failed", 1, True)
+    assert re.search("latest 30 random labels.*Delete the old labels", state["error"]["detail"])
+
+    new.call("DELETE", "/labels")
+    new.add(labels(30))
+    assert "No random label since version 1 drifted" in new.fit()["error"]["detail"]
+    assert is_withdrawn(new)
+
+    new.call("DELETE", "/labels")
+    new.add(recent)
+    state = new.fit()
+    assert (state["state"], state["version"], state["drift"]["withdrawn"]) == ("ready", 2, False)
+
+
+def test_a_fit_is_refused_too_where_the_labels_have_yet_to_raise_the_alarm(new, fitted):
+    new.define().add(labels(120))
+    new.load(altered(fitted.export(), prompt="stale, so that no label is counted"))
+    new.add(harder(30, start=5000))
+    state = new.fit()
+    assert (state["state"], state["version"], state["drift"]["labels"]) == ("failed", 1, 0)
+    assert "latest 30 random labels" in state["error"]["detail"]
+
+
+def test_no_other_version_and_no_import_escapes_a_withdrawal(new, fitted):
+    def variant(cost):
+        return altered(first, judges=[judge | {"call_cost_usd": cost} for judge in first["judges"]])
+
+    new.define().add(labels(120))
+    new.fit()
+    first = new.export()
+    for cost in (2, 3):
+        new.load(variant(cost))
+    new.call("POST", "/versions/2/activate")
+    new.add(harder(30, start=5000))
+    drift_once(new, lambda drift: drift["withdrawn"])
+    assert all(is_withdrawn(new, f"@{number}") for number in (1, 2, 3))
+
+    new.call("DELETE", "/labels")
+    reordered = json.loads(json.dumps(first, sort_keys=True))
+    for version, number in [(first, 1), (reordered, 1), (variant(3), 3), (variant(4), 4)]:
+        state = new.load(version).json()
+        assert (state["version"], state["drift"]["withdrawn"]) == (number, True)
+        assert is_withdrawn(new)
+
+
+def test_labels_that_no_judge_could_answer_are_tested_once_one_can(replicas, fitted, vendor):
+    def is_counted():
+        state = calibration.call("POST", "/versions/1/activate").json()  # calls the lookout
+        return state["drift"]["labels"] and state["drift"]
+
+    calibration = Calibration(replicas[0], "locked-out")
+    calibration.load(fitted.export())
+    vendor.script = lambda call: Reply(status=401)
+    calibration.add(labels(1, start=93000))
+    wait_until(lambda: sum("item 93000" in call.user for call in vendor.calls) >= 3, seconds=60)
+    vendor.script = skilled
+    drift = wait_until(is_counted, seconds=60)
+    assert (drift["labels"], any(judge["n"] for judge in drift["judges"].values())) == (1, True)
+
+
+def test_a_label_deleted_and_posted_again_counts_once(new, fitted):
+    new.load(fitted.export())
+    new.add(rows := labels(5))
+    drift_once(new, lambda drift: drift["labels"] == 5)
+    new.call("DELETE", f"/labels/{new.labels()[0]['id']}")
+    new.add(rows)
+    new.call("DELETE", "/labels")
+    new.add([*rows, *labels(1, start=5)])
+    assert drift_once(new, lambda drift: drift["labels"] > 5)["labels"] == 6
 
 
 def test_without_labels_a_new_model_and_a_shift_alert_but_withdraw_nothing(new, fitted, vendor):

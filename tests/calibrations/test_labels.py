@@ -108,6 +108,23 @@ def test_a_conflict_overwrites_only_when_asked_to(new, change):
     assert new.labels() == [stored[0] | change]
 
 
+def test_a_correction_keeps_the_sampling_group_and_authors_that_it_does_not_give(new):
+    def stored():
+        [row] = new.labels()
+        authors = {each["output"]: each["author"] for each in row["candidates"]}
+        return row["label"], row["sampling"], row.get("group"), authors
+
+    signed = [{"output": "x", "author": "llama"}, {"output": "y", "author": "qwen"}]
+    first = {"candidates": signed, "label": "a", "sampling": "targeted", "group": "g"}
+    new.define("compare").add([first, pair("x", "y", "tie")], replace=True)
+    new.add([pair("y", "x", "a")], replace=True)
+    assert stored() == ("a", "targeted", "g", {"x": "llama", "y": "qwen"})
+
+    signed = [{"output": "x", "author": "mistral"}, {"output": "y"}]
+    new.add([first | {"candidates": signed, "sampling": "random", "group": None}], replace=True)
+    assert stored() == ("a", "random", None, {"x": "mistral", "y": "qwen"})
+
+
 def test_malformed_rows_are_listed_and_the_rest_are_stored(new):
     rows = [
         "{not json",

@@ -61,4 +61,5 @@ class Census:
             return _Finding(stamp, is_stale=True, alerts=False)
         drift = head.drift.get(head.active or 0) if head else None
         is_stale = bool(version and self._pool.staleness(version, retired))
-        return _Finding(stamp, is_stale, alerts=bool(drift and drift.alert))
+        has_fallen = head is not None and head.active in head.fallen
+        return _Finding(stamp, is_stale, alerts=has_fallen or bool(drift and drift.alert))

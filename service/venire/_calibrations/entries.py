@@ -1,6 +1,7 @@
 """From an uploaded row to a label as it is stored, and back to a request."""
 
 import hashlib
+from collections.abc import Container
 from datetime import UTC, datetime
 from typing import Any, get_args
 
@@ -86,6 +87,19 @@ async def entry_for(row: LabelRow, scope: Scope, panel: Panel, *, line: int = 1)
 
 def is_random(claim: bytes) -> bool:
     return bool(msgspec.json.decode(claim)["sampling"] == "random")
+
+
+def amending(stored: Label, row: LabelRow, *, given: Container[str]) -> LabelRow:
+    """A correction keeps what it leaves unsaid: else a `targeted` label would come to certify."""
+    kept = {f: stored.row[f] for f in ("sampling", "group") if f in stored.row and f not in given}
+    was = stored.row["candidates"]
+    if _canonical(was[0]["output"]) != _canonical(row.candidates[0].output):
+        was = was[::-1]
+    candidates = [
+        structs.replace(now, author=now.author or before.get("author"))
+        for now, before in zip(row.candidates, was, strict=True)
+    ]
+    return structs.replace(row, candidates=candidates, **kept)
 
 
 def labelled_request(label: Label, scope: Scope) -> tuple[EvaluationRequest, LabelRow]:

@@ -10,6 +10,7 @@ from msgspec import structs
 
 from venire._batches.setbacks import setback_for
 from venire._calibrations.drift.challenge import require_no_worse, set_aside
+from venire._calibrations.drift.doubt import doubt_of, require_alike
 from venire._calibrations.drift.watches import Watches
 from venire._calibrations.entries import labelled_request
 from venire._calibrations.fits import Fits
@@ -112,23 +113,26 @@ class Fitting:
         )
         costs, challenge = await self._call_costs(stored, terms, tenant), terms.challenge
         incumbent = await self._shelf.version(head, challenge.version) if challenge else None
+        doubt = await doubt_of(head, self._shelf, self._watches)
 
         def fit() -> tuple[Calibration, list[CalibrationWarning]]:
             from venire._calibrations.version import fit_version  # loads NumPy and SciPy
 
-            judged = [Judged.unpack(each) for each in stored]
-            judged, held_out = set_aside(judged, challenge) if challenge else (judged, [])
+            whole = [Judged.unpack(each) for each in stored]
+            judged, held_out = set_aside(whole, challenge) if challenge else (whole, [])
             labels = job.total - len(stored) + len(judged)
             fitted = fit_version(judged, terms, self._pool, labels=labels, call_costs_usd=costs)
             if incumbent:
                 require_no_worse(fitted[0], incumbent, held_out, self._pool)
+            if doubt:
+                require_alike(fitted[0], whole, doubt, self._pool)
             return fitted
 
         try:
             version, warnings = await asyncio.to_thread(fit)
         except ProblemError as error:
             return FitRecord(progress=progress, error=error.problem)
-        ending = (job.id, FitRecord(progress=progress, warnings=warnings))
+        ending = (job.id, FitRecord(progress=progress, warnings=warnings), terms.draw)
         await self._shelf.publish(head.address, version, revision=terms.revision, fit=ending)
         return None
 

@@ -7,9 +7,10 @@ from collections.abc import AsyncIterator
 from msgspec import structs
 
 from venire._batches.lines import numbered_lines
-from venire._calibrations.entries import Entry, entry_for
+from venire._calibrations.entries import Entry, amending, entry_for, label_id_of
 from venire._calibrations.labels import PAGE_BYTES, PAGE_ROWS, add_labels
 from venire._calibrations.question import plain_scope
+from venire._calibrations.records import Label
 from venire._calibrations.shelf import Head
 from venire._config.schema import LimitsConfig
 from venire._contract.labels import LabelConflict, LabelReceipt, LabelRow, RefusedLabel
@@ -70,9 +71,17 @@ class Intake:
             detail = f"The row is over the limit max_body_bytes, which is {most:,}."
             raise ProblemError("body_too_large", detail, limit="max_body_bytes")
         row = decode_json(text, LabelRow, self._limits)
+        if self._replace and row.candidates and (stored := await self._stored(label_id_of(row))):
+            row = amending(stored, row, given=decode_json(text, dict, self._limits))
         entry = await entry_for(row, self._scope, self._panel, line=line)
         self._draws[entry.id] += entry.count
         return structs.replace(entry, count=self._draws[entry.id])
+
+    async def _stored(self, label_id: str) -> Label | None:
+        record = next((entry.record for entry in self._page[::-1] if entry.id == label_id), None)
+        labels = self._head.address.key("labels")
+        record = record or await self._store.run_durable("HGET", labels, label_id)
+        return Label.unpack(record) if record else None
 
     async def _flush(self) -> None:
         page, self._page, self._page_bytes = self._page, [], 0

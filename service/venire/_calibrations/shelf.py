@@ -33,16 +33,12 @@ class Head(Struct, frozen=True, kw_only=True):
     fit: FitRecord | None
     fit_job: str | None  # until the fit has ended
     drift: dict[int, DriftRecord]  # by version
+    fallen: dict[int, int]  # each withdrawn version, and the one whose alarm withdrew it
     draw: str  # names the ballots cached since the last alarm; empty before the first
     draws: dict[int, str]  # as it was when each version was stored
 
     def withdrawn(self, version: int) -> str | None:
-        """Labels watch the active version only, so an earlier one falls with any later one."""
-        numbers = [version]
-        if version != self.active:
-            numbers += sorted(number for number in self.drift if number > version)
-        causes = (self.drift[number].withdrawn for number in numbers if number in self.drift)
-        return next(filter(None, causes), None)
+        return self.drift[self.fallen[version]].withdrawn if version in self.fallen else None
 
 
 class Shelf:
@@ -72,6 +68,7 @@ class Shelf:
             fit=FitRecord.unpack(head["fit"]) if "fit" in head else None,
             fit_job=head["fit_job"].decode() if "fit_job" in head else None,
             drift={n: DriftRecord.unpack(each) for n, each in _by_version(head, "drift:").items()},
+            fallen={n: int(each) for n, each in _by_version(head, "fallen:").items()},
             draw=head.get("draw", b"").decode(),
             draws={n: each.decode() for n, each in _by_version(head, "draw:").items()},
         )
@@ -132,13 +129,18 @@ class Shelf:
         pairs = await self.store.run_durable("HGETALL", address.key("notes"))
         return dict(zip(map(int, pairs[::2]), map(VersionNote.unpack, pairs[1::2]), strict=True))
 
+    async def arrived(self, address: Address, *, after: int) -> frozenset[str]:
+        """Return the ids of the labels that first came after a revision."""
+        span = (address.key("arrivals"), f"({after}", "+inf")
+        return frozenset(map(bytes.decode, await self.store.run_durable("ZRANGEBYSCORE", *span)))
+
     async def publish(
         self,
         address: Address,
         calibration: Calibration,
         *,
         revision: int,
-        fit: tuple[str, FitRecord] | None = None,
+        fit: tuple[str, FitRecord, str] | None = None,  # its job, record and draw
     ) -> int | None:
         """Store and activate a version. None where its `fit`, a job, has been superseded."""
         report = calibration.report
@@ -151,7 +153,7 @@ class Shelf:
             lowest_error=report.lowest_error,
         )
         version = (calibration.digest, zlib.compress(msgspec.json.encode(calibration)))
-        ending = (fit[0], fit[1].pack()) if fit else ("", "")
+        ending = (fit[0], fit[1].pack(), fit[2]) if fit else ("", "", "")
         question = question_digest(calibration.scope)
         number: int | None = await run_script(
             self.store, "publish", address, question, *version, note.pack(), *ending

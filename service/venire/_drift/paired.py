@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
-from math import comb, sqrt
+from math import comb, log, sqrt
 
 from venire._contract.drift import CanaryRound
 from venire._drift.baseline import ErrorRate
@@ -32,6 +32,18 @@ def count_canary(monitor: Monitor, seen: Mapping[str, Observation], *, now: date
             f"got right, and {better} the other way."
         )
         monitor.alarm("canary", None, detail, now=now)
+
+
+def evidence_of_rise(old: Sequence[float], new: Sequence[float]) -> float:
+    """Return the log-likelihood ratio of a higher error among the `new` losses, to the same."""
+    if sum(new) * len(old) <= sum(old) * len(new):
+        return 0.0
+    return _likelihood(old) + _likelihood(new) - _likelihood([*old, *new])
+
+
+def _likelihood(losses: Sequence[float]) -> float:
+    n, errors = len(losses), sum(losses)
+    return sum(count * log(count / n) for count in (errors, n - errors) if count > 0)
 
 
 def objection_to(losses: Sequence[tuple[float, float]], *, fitted: ErrorRate | None) -> str | None:

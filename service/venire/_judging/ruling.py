@@ -95,8 +95,10 @@ def rule_blank(case: Case, *, ballots: list[Ballot]) -> Ruling:
 
 
 def not_certified(withdrawal: Withdrawal, *, leaning: Verdict | None) -> Abstention:
-    state = "is stale" if withdrawal.kind == "stale" else "has drifted"
-    detail = f"The calibration {state}. {withdrawal.cause} A new fit restores the guarantee."
+    state, mend = "is stale", "Fit it again."
+    if withdrawal.kind == "drifted":
+        state, mend = "has drifted", "Only a new fit that holds on recent labels is certified."
+    detail = f"The calibration {state}. {withdrawal.cause} {mend}"
     return Abstention("not_certified", leaning, detail)
 
 

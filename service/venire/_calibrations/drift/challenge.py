@@ -29,14 +29,14 @@ def require_no_worse(
 ) -> None:
     """Both are heard on the same ballots."""
     losses = zip(
-        *(map(_loss_under(v, pool), held_out) for v in (incumbent, challenger)), strict=True
+        *(map(loss_under(v, pool), held_out) for v in (incumbent, challenger)), strict=True
     )
     pairs = [(old, new) for old, new in losses if old is not None and new is not None]
     if objection := objection_to(pairs, fitted=baseline_of(challenger).panel):
         raise ProblemError("invalid_request", objection, field="labels")
 
 
-def _loss_under(version: Calibration, pool: Pool) -> Callable[[Judged], float | None]:
+def loss_under(version: Calibration, pool: Pool) -> Callable[[Judged], float | None]:
     panel = pool.panel(version.scope.panel)
 
     def loss(judged: Judged) -> float | None:

@@ -16,6 +16,7 @@ Purpose = Literal["labels", "canary"]
 class Watch(Record, frozen=True, kw_only=True):
     monitor: Monitor = field(default_factory=Monitor)
     counted: int = 0  # the number of the last label that has been dealt with
+    rise_after: int = 0  # `counted`, before the round in which the panel's sum last left 0
     canary_set: list[str] = field(default_factory=list)
     canary_rounds: int = 0
     canary_at: datetime | None = None

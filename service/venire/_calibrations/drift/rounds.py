@@ -14,6 +14,7 @@ from venire._calibrations.keyspace import Address
 from venire._calibrations.records import Label
 from venire._calibrations.serving import Serving
 from venire._calibrations.shelf import Shelf
+from venire._contract.ballots import FailureBallot
 from venire._contract.calibration import Calibration
 from venire._contract.problem import Problem
 from venire._drift.baseline import baseline_of
@@ -27,12 +28,16 @@ from venire._engine.poll import Poll
 from venire._engine.tenants import Tenant, Tenants
 from venire._errors import ProblemError
 from venire._jobs import FAILED, Archive, Job, Outcome, Row, Setback
+from venire._judging.no_quorum import NEEDS_OPERATOR
 from venire._reports.rows import read_label
 
 DRIFT = "drift"
 
 _RETENTION_SECONDS = 3600
 _ATTEMPTS_SHORT_HANDED = 2
+# The results of rows that no judge answered: until the operator acts, or for an outage.
+_BLOCKED, _UNANSWERED = b"blocked", b"unanswered"
+_TOLERATED_SHARE = 0.05  # an item that no judge can get through looks like an outage
 
 
 class Rounds:
@@ -70,7 +75,7 @@ class Rounds:
         return Outcome(status="counted", result=b"")
 
     def fail(self, job: Job, row: Row, problem: Problem) -> Outcome:
-        return Outcome(status=FAILED, result=b"")
+        return Outcome(status=FAILED, result=_UNANSWERED if problem.retryable else b"")
 
     async def _judge(self, label_id: str, terms: RoundTerms, tenant: Tenant) -> Outcome:
         labels = Address(tenant.key, terms.name).key("labels")
@@ -78,7 +83,7 @@ class Rounds:
         reference = f"{terms.name}@{terms.version}"
         standing = await self._serving.standing(tenant, reference, certifying=False)
         if stored is None or standing.is_stale:
-            return Outcome(status="skipped", result=b"")
+            return Outcome(status="skipped", result=_BLOCKED if stored else b"")
         request, row = labelled_request(Label.unpack(stored), standing.calibration.scope)
         if terms.purpose == "canary":
             request = structs.replace(request, cache="off")
@@ -94,12 +99,16 @@ class Rounds:
             new_models=new_models(standing.calibration, poll.ballots),
         )
         setback = _setback(poll, seen.observation)
-        return Outcome(status="judged", result=seen.pack(), usage=poll.usage, setback=setback)
+        result = _silence(poll) or seen.pack()
+        return Outcome(status="judged", result=result, usage=poll.usage, setback=setback)
 
     async def _finish(self, job: Job, terms: RoundTerms, tenant: Tenant) -> None:
-        seen = [
-            Seen.unpack(each) async for page in self.archive.results(job) for each in page if each
-        ]
+        results = [each async for page in self.archive.results(job) for each in page if each]
+        is_cut_short = results.count(_UNANSWERED) > _TOLERATED_SHARE * job.total
+        if terms.purpose == "labels" and (is_cut_short or _BLOCKED in results):
+            await self.archive.delete(job)  # the lookout begins it anew, with the ballots cached
+            return
+        seen = [Seen.unpack(each) for each in results if each not in (_BLOCKED, _UNANSWERED)]
         head = await self._shelf.find(Address(tenant.key, terms.name))
         is_same = head is not None and head.birth == terms.birth
         if head and is_same and (standing := await self._serving.learn(head, terms.version)):
@@ -121,6 +130,7 @@ class Rounds:
         if terms.purpose == "canary":
             count_canary(monitor, {each.claim: each.observation for each in seen}, now=now)
             return structs.replace(watch, canary_rounds=terms.end, canary_at=now)
+        has_risen = monitor.has_alarm("panel_error")
         count_labels(
             monitor,
             baseline_of(version),
@@ -129,12 +139,24 @@ class Rounds:
             min_kendall_tau=config.min_kendall_tau,
             now=now,
         )
+        if not has_risen and monitor.panel.labels <= len(seen):
+            watch = structs.replace(watch, rise_after=terms.start)
         return structs.replace(watch, counted=terms.end)
 
 
 def _place(observation: Observation) -> bytes:
     """Shuffles a round by group: a file sorted by label or by topic would look like a change."""
     return observation.group
+
+
+def _silence(poll: Poll) -> bytes | None:
+    """Return why no judge answered, unless one did or the item is to blame."""
+    errors = [ballot.error for ballot in poll.ballots if isinstance(ballot, FailureBallot)]
+    if len(errors) < len(poll.ballots):
+        return None
+    if not NEEDS_OPERATOR.isdisjoint(errors):
+        return _BLOCKED
+    return _UNANSWERED if poll.passing_fault() else None
 
 
 def _setback(poll: Poll, seen: Observation) -> Setback | None:

@@ -39,8 +39,13 @@ class Watches:
         floor = self.config.min_kendall_tau
         if version is None:
             return Drift(min_kendall_tau=floor)
-        watch = await self.read(head, version.version)
-        return drift_of(watch.monitor, baseline_of(version), min_kendall_tau=floor)
+        monitor = (await self.read(head, version.version)).monitor
+        if not monitor.withdrawal and (alarmed := head.fallen.get(version.version)):
+            cause = (await self.read(head, alarmed)).monitor.withdrawal
+            assert cause
+            detail = f"Under version {alarmed}: {cause.detail}"
+            monitor.alarms.insert(0, structs.replace(cause, detail=detail))
+        return drift_of(monitor, baseline_of(version), min_kendall_tau=floor)
 
     async def change(
         self, tenant: Tenant, head: Head, version: int, edit: Callable[[Watch], Watch | None]
@@ -57,7 +62,8 @@ class Watches:
             watch_now = structs.replace(watch_now, has_redrawn=watch.has_redrawn or redraws)
             monitor = watch_now.monitor
             news = b"" if monitor.alarms == before else _record_of(monitor).pack()
-            given = (head.birth, version, turn, watch_now.pack(), news, int(redraws))
+            effects = (int(redraws), int(monitor.withdrawal is not None))
+            given = (head.birth, version, turn, watch_now.pack(), news, *effects)
             stored = await run_script(self._store, "write_watch", head.address, *given)
             if stored != 0:
                 for alarm in raised if stored else ():

@@ -7,10 +7,10 @@ local function take(id)
 end
 
 for i = 4, #ARGV do take(ARGV[i]) end
-local total = call('ZCARD', arrivals)
+local total = call('ZCARD', order)
 local steps = math.min(wanted, total)
 for step = 0, steps - 1 do
   local rank = math.floor(step * total / steps)
-  take(call('ZRANGE', arrivals, rank, rank)[1])
+  take(call('ZRANGE', order, rank, rank)[1])
 end
 return chosen

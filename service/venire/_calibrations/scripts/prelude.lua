@@ -9,7 +9,7 @@ local labels = KEYS[5] -- id -> record
 local claims = KEYS[6] -- id -> what the label says, in a form that is equal for duplicates
 local order = KEYS[7] -- ids, by the number of their arrival
 local versions, notes = KEYS[8], KEYS[9] -- by version
-local arrivals = KEYS[10] -- like order, but a replaced label keeps its place: it is no new sample
+local arrivals = KEYS[10] -- like order, but an id keeps its first place, if replaced or deleted
 local watches = KEYS[11] -- by version
 -- Under review, an item is in waiting, in line, and in one of the rooms.
 local waiting = KEYS[12] -- id -> record
