@@ -404,6 +404,51 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
   /v1/batches/{id}:
+    delete:
+      operationId: delete_batch
+      summary: Stop a batch, and erase its rows, its results and its `Idempotency-Key`
+      security:
+      - key: []
+      - {}
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '204':
+          description: No Content
+        '401':
+          description: '`unauthorized`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`overloaded`, `store_unavailable`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
     get:
       operationId: get_batch
       summary: See how far a batch has come
@@ -443,51 +488,6 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '409':
           description: '`unknown_format`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '503':
-          description: '`overloaded`, `store_unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-    delete:
-      operationId: delete_batch
-      summary: Stop a batch, and erase its rows, its results and its `Idempotency-Key`
-      security:
-      - key: []
-      - {}
-      parameters:
-      - name: id
-        in: path
-        required: true
-        schema:
-          type: string
-      responses:
-        '204':
-          description: No Content
-        '401':
-          description: '`unauthorized`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '404':
-          description: '`not_found`'
           content:
             application/problem+json:
               schema:
@@ -845,104 +845,6 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
   /v1/calibrations/{name}:
-    put:
-      operationId: put_calibration
-      summary: Make a calibration, or set its scope
-      description: What its labels answer is fixed while it has labels or versions. The panel, the tolerance
-        and the way of fitting may change, and apply from the next fit.
-      security:
-      - key: []
-      - {}
-      parameters:
-      - name: name
-        in: path
-        required: true
-        schema:
-          type: string
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/CalibrationScope'
-            examples:
-              support replies:
-                value:
-                  task: check
-                  criteria: The reply solves the problem.
-      responses:
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/CalibrationState'
-        '400':
-          description: '`malformed_json`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '401':
-          description: '`unauthorized`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '404':
-          description: '`not_found`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '408':
-          description: '`request_timeout`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '409':
-          description: '`calibration_mounted`, `scope_fixed`, `unknown_format`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '413':
-          description: '`body_too_large`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '415':
-          description: '`unsupported_encoding`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '422':
-          description: '`invalid_request`, `limit_exceeded`, `unknown_panel`, `unknown_rubric`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '503':
-          description: '`overloaded`, `store_unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
     delete:
       operationId: delete_calibration
       summary: Erase a calibration, with its labels and its versions
@@ -1061,6 +963,104 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+    put:
+      operationId: put_calibration
+      summary: Make a calibration, or set its scope
+      description: What its labels answer is fixed while it has labels or versions. The panel, the tolerance
+        and the way of fitting may change, and apply from the next fit.
+      security:
+      - key: []
+      - {}
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/CalibrationScope'
+            examples:
+              support replies:
+                value:
+                  task: check
+                  criteria: The reply solves the problem.
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CalibrationState'
+        '400':
+          description: '`malformed_json`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`unauthorized`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '408':
+          description: '`request_timeout`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: '`calibration_mounted`, `scope_fixed`, `unknown_format`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: '`body_too_large`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '415':
+          description: '`unsupported_encoding`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: '`invalid_request`, `limit_exceeded`, `unknown_panel`, `unknown_rubric`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`overloaded`, `store_unavailable`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /v1/calibrations:
     get:
       operationId: list_calibrations
@@ -1136,6 +1136,69 @@ paths:
       responses:
         '204':
           description: No Content
+        '401':
+          description: '`unauthorized`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: '`calibration_mounted`, `unknown_format`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: '`invalid_request`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`overloaded`, `store_unavailable`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    get:
+      operationId: get_labels
+      summary: Export the labels, in the order of their arrival and in a form that can be posted again
+      security:
+      - key: []
+      - {}
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/x-ndjson:
+              schema:
+                type: string
+              x-itemSchema:
+                $ref: '#/components/schemas/LabelRow'
         '401':
           description: '`unauthorized`'
           content:
@@ -1271,69 +1334,6 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '422':
           description: '`invalid_request`, `limit_exceeded`, `unknown_panel`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '503':
-          description: '`overloaded`, `store_unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-    get:
-      operationId: get_labels
-      summary: Export the labels, in the order of their arrival and in a form that can be posted again
-      security:
-      - key: []
-      - {}
-      parameters:
-      - name: name
-        in: path
-        required: true
-        schema:
-          type: string
-      responses:
-        '200':
-          description: OK
-          content:
-            application/x-ndjson:
-              schema:
-                type: string
-              x-itemSchema:
-                $ref: '#/components/schemas/LabelRow'
-        '401':
-          description: '`unauthorized`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '404':
-          description: '`not_found`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '409':
-          description: '`calibration_mounted`, `unknown_format`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '422':
-          description: '`invalid_request`'
           content:
             application/problem+json:
               schema:
@@ -1539,6 +1539,67 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
   /v1/calibrations/{name}/versions:
+    get:
+      operationId: list_versions
+      summary: List a calibration's versions, newest first
+      security:
+      - key: []
+      - {}
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/VersionList'
+        '401':
+          description: '`unauthorized`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: '`unknown_format`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: '`invalid_request`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`overloaded`, `store_unavailable`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
     post:
       operationId: import_version
       summary: Import an exported version, and activate it. This makes the calibration if need be
@@ -1614,67 +1675,6 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '422':
           description: '`invalid_request`, `limit_exceeded`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '503':
-          description: '`overloaded`, `store_unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-    get:
-      operationId: list_versions
-      summary: List a calibration's versions, newest first
-      security:
-      - key: []
-      - {}
-      parameters:
-      - name: name
-        in: path
-        required: true
-        schema:
-          type: string
-      responses:
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/VersionList'
-        '401':
-          description: '`unauthorized`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '404':
-          description: '`not_found`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '409':
-          description: '`unknown_format`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '422':
-          description: '`invalid_request`'
           content:
             application/problem+json:
               schema:
@@ -1896,6 +1896,68 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
   /v1/calibrations/{name}/review/{id}:
+    delete:
+      operationId: discard_review
+      summary: Erase a waiting item, without a label
+      security:
+      - key: []
+      - {}
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '204':
+          description: No Content
+        '401':
+          description: '`unauthorized`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: '`already_answered`, `calibration_mounted`, `unknown_format`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: '`invalid_request`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`overloaded`, `store_unavailable`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
     post:
       operationId: answer_review
       summary: Label a waiting item, and see what the panel said
@@ -1981,68 +2043,6 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '422':
           description: '`invalid_request`, `limit_exceeded`, `unknown_panel`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '503':
-          description: '`overloaded`, `store_unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-    delete:
-      operationId: discard_review
-      summary: Erase a waiting item, without a label
-      security:
-      - key: []
-      - {}
-      parameters:
-      - name: name
-        in: path
-        required: true
-        schema:
-          type: string
-      - name: id
-        in: path
-        required: true
-        schema:
-          type: string
-      responses:
-        '204':
-          description: No Content
-        '401':
-          description: '`unauthorized`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '404':
-          description: '`not_found`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '409':
-          description: '`already_answered`, `calibration_mounted`, `unknown_format`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '422':
-          description: '`invalid_request`'
           content:
             application/problem+json:
               schema:
@@ -4169,6 +4169,10 @@ components:
           minItems: 1
         report:
           $ref: '#/components/schemas/FitReport'
+        digest:
+          description: Of all but `name` and `version`. An edited export is refused.
+          type: string
+          default: ''
       required:
       - format
       - name
@@ -4310,7 +4314,14 @@ components:
         labels:
           type: integer
         scope:
+          description: For the next fit.
           $ref: '#/components/schemas/CalibrationScope'
+        served_scope:
+          description: That of `version`, where it is not `scope`.
+          anyOf:
+          - $ref: '#/components/schemas/CalibrationScope'
+          - type: 'null'
+          default: null
         mounted:
           description: From the config file, and so read-only.
           type: boolean
@@ -4376,7 +4387,14 @@ components:
         labels:
           type: integer
         scope:
+          description: For the next fit.
           $ref: '#/components/schemas/CalibrationScope'
+        served_scope:
+          description: That of `version`, where it is not `scope`.
+          anyOf:
+          - $ref: '#/components/schemas/CalibrationScope'
+          - type: 'null'
+          default: null
         mounted:
           description: From the config file, and so read-only.
           type: boolean
@@ -4423,6 +4441,7 @@ components:
           - incomplete_fit
           - labels_may_be_evicted
           - labels_may_be_lost
+          - scope_changed
         detail:
           type: string
       required:
@@ -5435,6 +5454,14 @@ components:
           default: null
         reference:
           default: null
+        context:
+          anyOf:
+          - type: string
+          - type: array
+            items:
+              type: string
+          - type: 'null'
+          default: null
         justification:
           description: Why. A pair is shown both ways, so name no position.
           anyOf:
@@ -5610,10 +5637,11 @@ components:
       type: object
       properties:
         labels:
-          description: All that the fit was given.
+          description: All that the fit was given, each by its `count`.
           type: integer
           minimum: 0
         targeted:
+          description: Marked so, or heard unlike the rest.
           type: integer
           minimum: 0
         held_out:
@@ -5728,6 +5756,9 @@ components:
         erratic:
           description: So often absent that every bench allows for it.
           type: boolean
+        declines:
+          description: It refuses or garbles some items, and every bench allows for that.
+          type: boolean
         call_cost_usd:
           anyOf:
           - type: number
@@ -5747,6 +5778,7 @@ components:
       - served_families
       - sits
       - erratic
+      - declines
       - call_cost_usd
       - familiarity
       additionalProperties: false
@@ -5950,6 +5982,7 @@ components:
           - $ref: '#/components/schemas/SelfPreference'
           - type: 'null'
         served_models:
+          description: Those that the guarantee covers.
           type: array
           items:
             type: string
@@ -6024,7 +6057,7 @@ components:
       additionalProperties: false
     LabelConflict:
       title: LabelConflict
-      description: A row whose item is stored with another label, `sampling` or `group`.
+      description: A row whose item is stored with another value of `field`.
       type: object
       properties:
         line:
@@ -6033,11 +6066,15 @@ components:
           type: string
         field:
           enum:
+          - answer_first
+          - author
+          - examples
           - group
+          - keep_thinking
           - label
           - sampling
         stored:
-          description: A label speaks in the order of this row.
+          description: In the order of this row's candidates; of `examples`, a digest.
         sent: {}
       required:
       - line
@@ -6328,6 +6365,12 @@ components:
           - type: string
           - type: 'null'
           default: null
+        count:
+          description: How often a random sample held this item.
+          type: integer
+          minimum: 1
+          maximum: 1000000000
+          default: 1
       required:
       - candidates
       additionalProperties: false
@@ -6960,6 +7003,11 @@ components:
           type: object
           additionalProperties:
             type: integer
+        warnings:
+          description: Judged rows by warning code.
+          type: object
+          additionalProperties:
+            type: integer
         usage:
           description: What all rows spent, failed ones included.
           $ref: '#/components/schemas/Usage'
@@ -6979,6 +7027,7 @@ components:
       - duplicates
       - abstentions
       - errors
+      - warnings
       - usage
       - notes
     ReviewAnswer:
@@ -7366,7 +7415,7 @@ components:
           maximum: 1000000000000.0
         spread:
           type: number
-          exclusiveMinimum: 0
+          minimum: 1.0e-15
           maximum: 1000000000000.0
         low:
           type: number
@@ -7578,6 +7627,11 @@ components:
           - stated
           - tokens
           default: stated
+        undecided:
+          description: The share of its odds or samples that could not tell, if any.
+          type: number
+          minimum: 0
+          maximum: 1
         justification:
           anyOf:
           - type: string

@@ -1238,6 +1238,11 @@ export interface components {
             /** @description The usual one first. */
             benches: components["schemas"]["Bench"][];
             report: components["schemas"]["FitReport"];
+            /**
+             * @description Of all but `name` and `version`. An edited export is refused.
+             * @default
+             */
+            digest?: string;
         };
         /** CalibrationList */
         CalibrationList: {
@@ -1302,7 +1307,13 @@ export interface components {
             /** @description The active one. */
             version: number | null;
             labels: number;
+            /** @description For the next fit. */
             scope: components["schemas"]["CalibrationScope"];
+            /**
+             * @description That of `version`, where it is not `scope`.
+             * @default null
+             */
+            served_scope?: components["schemas"]["CalibrationScope"] | null;
             /**
              * @description From the config file, and so read-only.
              * @default false
@@ -1344,7 +1355,13 @@ export interface components {
             /** @description The active one. */
             version: number | null;
             labels: number;
+            /** @description For the next fit. */
             scope: components["schemas"]["CalibrationScope"];
+            /**
+             * @description That of `version`, where it is not `scope`.
+             * @default null
+             */
+            served_scope?: components["schemas"]["CalibrationScope"] | null;
             /**
              * @description From the config file, and so read-only.
              * @default false
@@ -1373,7 +1390,7 @@ export interface components {
         /** CalibrationWarning */
         CalibrationWarning: {
             /** @enum {unknown} */
-            code: "incomplete_fit" | "labels_may_be_evicted" | "labels_may_be_lost";
+            code: "incomplete_fit" | "labels_may_be_evicted" | "labels_may_be_lost" | "scope_changed";
             detail: string;
         };
         /**
@@ -1894,6 +1911,8 @@ export interface components {
             input?: string | Record<string, unknown>[] | null;
             /** @default null */
             reference?: unknown;
+            /** @default null */
+            context?: string | string[] | null;
             /**
              * @description Why. A pair is shown both ways, so name no position.
              * @default null
@@ -1987,8 +2006,9 @@ export interface components {
          * @description Every figure comes from random labels that the weights in question never saw.
          */
         FitReport: {
-            /** @description All that the fit was given. */
+            /** @description All that the fit was given, each by its `count`. */
             labels: number;
+            /** @description Marked so, or heard unlike the rest. */
             targeted: number;
             held_out: number;
             panel: components["schemas"]["Performance"];
@@ -2027,6 +2047,8 @@ export interface components {
             sits: boolean;
             /** @description So often absent that every bench allows for it. */
             erratic: boolean;
+            /** @description It refuses or garbles some items, and every bench allows for that. */
+            declines: boolean;
             call_cost_usd: number | null;
             /** @description Null where it is not used. */
             familiarity: components["schemas"]["Span"] | null;
@@ -2126,6 +2148,7 @@ export interface components {
             /** @description Its mean, beside `accuracy`. */
             stated_confidence: number | null;
             self_preference: components["schemas"]["SelfPreference"] | null;
+            /** @description Those that the guarantee covers. */
             served_models: string[];
         };
         /** JudgeWeights */
@@ -2157,14 +2180,14 @@ export interface components {
         };
         /**
          * LabelConflict
-         * @description A row whose item is stored with another label, `sampling` or `group`.
+         * @description A row whose item is stored with another value of `field`.
          */
         LabelConflict: {
             line: number;
             id: string;
             /** @enum {unknown} */
-            field: "group" | "label" | "sampling";
-            /** @description A label speaks in the order of this row. */
+            field: "answer_first" | "author" | "examples" | "group" | "keep_thinking" | "label" | "sampling";
+            /** @description In the order of this row's candidates; of `examples`, a digest. */
             stored: unknown;
             sent: unknown;
         };
@@ -2345,6 +2368,11 @@ export interface components {
              * @default null
              */
             id?: string | null;
+            /**
+             * @description How often a random sample held this item.
+             * @default 1
+             */
+            count?: number;
         };
         /**
          * LabelledCounts
@@ -2661,6 +2689,10 @@ export interface components {
             errors: {
                 [key: string]: number;
             };
+            /** @description Judged rows by warning code. */
+            warnings: {
+                [key: string]: number;
+            };
             /** @description What all rows spent, failed ones included. */
             usage: components["schemas"]["Usage"];
             /** @description On the whole batch; a rate has its own. */
@@ -2957,6 +2989,8 @@ export interface components {
              * @enum {unknown}
              */
             confidence_source?: "assumed" | "stated" | "tokens";
+            /** @description The share of its odds or samples that could not tell, if any. */
+            undecided?: number;
             /** @default null */
             justification?: string | null;
         };
