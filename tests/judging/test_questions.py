@@ -49,7 +49,7 @@ def test_a_local_judge_classifies_by_letter_and_may_say_that_none_fits():
     question = asked("classify", labels=["cat", "dog"], judge={"local": True})
     assert question.prompt.choices == ("A", "B", "None")
     label, confidence, _ = read(question, odds={"A": 0.1, "B": 0.9})
-    assert (f"{label}\n</option_B " in question.prompt.user, confidence) == (True, 0.9)
+    assert (f"\nB. {label}\n" in question.prompt.user, confidence) == (True, 0.9)
     assert read(question, odds={"A": 0.2, "None": 0.7})[0] is None
 
 

@@ -26,9 +26,8 @@ def sections_of(
     if item.levels and isinstance(task, Scoring):
         criteria = criteria_of(item, task.brief_scale if brief else (task.low, task.high))
     yield "criteria", as_passage(criteria)
-    if isinstance(task, Classify):
-        for label in task.labels:
-            yield "option_" * brief + task.spell(label, brief=brief), as_passage(label)
+    if isinstance(task, Classify) and not brief:
+        yield from ((task.spell(label, brief=False), as_passage(label)) for label in task.labels)
     if item.anchors:
         # By the pair's content, not by `order`, so that swapped candidates give the same prompts.
         yield from _examples(item, flipped=outputs[0] > outputs[-1], brief=brief)
@@ -43,6 +42,14 @@ def sections_of(
     if own_answer:
         yield "own_answer", as_passage(own_answer)
     yield from _responses(outputs)
+    if isinstance(task, Classify) and brief:
+        yield "options", as_passage(_lettered(task))
+
+
+def _lettered(task: Classify) -> str:
+    """Small models need the form of an exam. A label keeps to one line, so it forges no other."""
+    lines = (f"{task.spell(each, brief=True)}. {' '.join(each.split())}" for each in task.labels)
+    return "\n".join(lines)
 
 
 def _examples(item: Item, *, flipped: bool, brief: bool) -> Iterator[Section]:

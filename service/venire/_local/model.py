@@ -211,5 +211,5 @@ def _opening(choices: tuple[str, ...]) -> tuple[str, str]:
     if all(len(choice) == 1 for choice in choices):
         return "Response", " "
     if choices[-1] == "None":
-        return "Option", " "
+        return "Answer:", " "
     return "", ""

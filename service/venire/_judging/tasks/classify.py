@@ -54,7 +54,7 @@ class Classify(Struct, frozen=True, kw_only=True):
                 '"confidence": <number>}'
             ),
             verdict_schema={"type": "string", "enum": [*keys, CANNOT_JUDGE]},
-            brief_question="Which option fits the response best? Answer with its letter, or None.",
+            brief_question="Which option describes the response? Answer with its letter, or None.",
             choices=(*ascii_uppercase[: len(keys)], NONE_FITS),
         )
 
