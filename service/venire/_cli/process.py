@@ -6,7 +6,7 @@ from contextlib import suppress
 
 _WANTED_OPEN_FILES = 65_536
 # A call's objects live for the length of the call, so frequent young collections only rescan them.
-_COLLECTION_THRESHOLDS = (50_000, 20, 100)
+_COLLECTION_THRESHOLDS = (20_000, 10, 10)
 
 
 def tune_process() -> None:
