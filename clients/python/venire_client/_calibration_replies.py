@@ -123,6 +123,7 @@ class CalibrationSummary(Reply, frozen=True, kw_only=True):
     version: int | None
     labels: int
     scope: dict[str, Any]
+    served_scope: dict[str, Any] | None = None
     mounted: bool = False
     stale: str | None = None
     drift: Drift
