@@ -25,7 +25,7 @@ class Gate:
         self._app = app
         self._service = service
         self._access = access
-        self._log = structlog.get_logger()
+        self._log = structlog.get_logger().bind()  # or every line would go through a lazy proxy
 
     async def __call__(self, scope: Any, receive: Receive, send: Send) -> None:
         headers = dict(scope["headers"])

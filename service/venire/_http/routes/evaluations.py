@@ -1,13 +1,15 @@
 """`POST /v1/evaluations`."""
 
+import msgspec
 from litestar import post
+from litestar.response.base import ASGIResponse
 
 from venire._contract.evaluation import Evaluation
 from venire._contract.request import EvaluationRequest
 from venire._http import examples
 from venire._http.incoming import read_json
 from venire._http.operation import Content, Operation
-from venire._http.outgoing import Reply, json_reply
+from venire._http.outgoing import JSON
 from venire._http.visit import ApiRequest, Visit, visit_of
 
 JUDGING_PROBLEMS = (
@@ -31,13 +33,15 @@ _CREATE = Operation(
 
 
 @post("/v1/evaluations", operation=_CREATE)
-async def create_evaluation(request: ApiRequest) -> Reply:
+async def create_evaluation(request: ApiRequest) -> ASGIResponse:
     """Have a panel judge one item.
 
     A verdict and an abstention are both 200: look at `status`. Where too few judges answer, the
     reply is an error, with their ballots attached.
     """
-    return json_reply(await judge(visit_of(request), await read_json(request, EvaluationRequest)))
+    evaluation = await judge(visit_of(request), await read_json(request, EvaluationRequest))
+    # Litestar would build this from a `Response`, which shows in the cost of a cache hit.
+    return ASGIResponse(body=msgspec.json.encode(evaluation), media_type=JSON)
 
 
 async def judge(visit: Visit, asked: EvaluationRequest) -> Evaluation:
