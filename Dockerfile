@@ -1,6 +1,7 @@
-# Hosted judges, with OpenTelemetry. For local judges: --build-arg EXTRAS="local otel".
+# Hosted judges, with Parquet, OpenTelemetry and the logins for Bedrock and Vertex.
+# For local judges too: --build-arg EXTRAS="bedrock local otel parquet vertex".
 FROM python:3.11-slim-bookworm AS build
-ARG EXTRAS=otel
+ARG EXTRAS="bedrock otel parquet vertex"
 WORKDIR /source
 COPY requirements requirements
 RUN python -m venv /opt/venire \
@@ -15,9 +16,9 @@ RUN /opt/build/bin/hatchling build --target wheel \
     && /opt/venire/bin/pip install --no-cache-dir --no-deps dist/*.whl
 
 FROM python:3.11-slim-bookworm
-# The private Redis, for a container that is given no REDIS_URL.
+# The private Redis, for a container that is given no REDIS_URL; and OpenMP, which llama.cpp needs.
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends redis-server \
+    && apt-get install -y --no-install-recommends libgomp1 redis-server \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --create-home --home-dir /data venire
 COPY --from=build /opt/venire /opt/venire

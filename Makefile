@@ -4,7 +4,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 
 .DELETE_ON_ERROR:
-.PHONY: run test test-heavy lint bench openapi
+.PHONY: run test test-heavy lint bench openapi cli-reference prices
 
 run: .venv/venire
 	@scripts/ensure-programs redis || echo "Going on without Redis: little will be cached."
@@ -21,7 +21,7 @@ run: .venv/venire
 	@exec $(BIN)/venire serve --port $(PORT)
 
 test: .venv/dev .venv/venire
-	@scripts/ensure-programs redis nginx prometheus chromium
+	@scripts/ensure-programs redis postgresql nginx prometheus chromium
 	$(BIN)/pytest --numprocesses 3 --dist loadfile $(ARGS)
 
 test-heavy: .venv/dev .venv/venire
@@ -35,12 +35,18 @@ lint: .venv/dev .venv/venire
 	$(BIN)/lint-imports
 
 bench: .venv/dev .venv/venire .venv/peer/installed
-	@scripts/ensure-programs redis
+	@scripts/ensure-programs redis postgresql
 	$(BIN)/python -m tests.benchmarks.speed --peer-python .venv/peer/bin/python $(ARGS)
 
 openapi: .venv/dev .venv/venire
 	$(BIN)/python scripts/write_openapi.py > openapi.yaml
 	cd clients/typescript && npm ci && npm run generate
+
+cli-reference: .venv/venire
+	$(BIN)/python scripts/write_cli_reference.py > docs/reference/cli.md
+
+prices: .venv/dev
+	$(BIN)/python scripts/write_prices.py > service/venire/_judges/llm/hosted/prices.toml
 
 .venv/pyvenv.cfg:
 	scripts/make-venv .venv

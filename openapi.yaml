@@ -8,14 +8,150 @@ info:
     Clients must tolerate new reply fields and new enum values.
 paths:
   /v1/evaluations:
+    get:
+      operationId: list_evaluations
+      summary: List stored evaluations, newest first
+      security:
+      - key: []
+      - {}
+      parameters:
+      - name: monitor
+        in: query
+        required: false
+        schema:
+          type: string
+          maxLength: 128
+          minLength: 1
+          pattern: ^[^\x00-\x1f]+$
+      - name: metadata
+        in: query
+        required: false
+        description: '`metadata.KEY=VALUE`: those with this text, number or boolean there.'
+        schema:
+          type: object
+          additionalProperties:
+            type: string
+          propertyNames:
+            pattern: ^metadata\.
+      - name: since
+        in: query
+        required: false
+        description: 'From this date or time on: ISO 8601, in UTC by default.'
+        schema:
+          type: string
+      - name: until
+        in: query
+        required: false
+        description: Before this date or time.
+        schema:
+          type: string
+      - name: status
+        in: query
+        required: false
+        description: '`pending` while queued.'
+        schema:
+          enum:
+          - abstained
+          - decided
+          - failed
+          - pending
+      - name: verdict
+        in: query
+        required: false
+        description: For a `score` with a `pass_mark`, `pass` or `fail`.
+        schema:
+          type: string
+      - name: batch
+        in: query
+        required: false
+        description: A batch's id.
+        schema:
+          type: string
+          pattern: ^\w{1,64}$
+      - name: labelled
+        in: query
+        required: false
+        description: Whether it has a label.
+        schema:
+          type: boolean
+      - name: after
+        in: query
+        required: false
+        description: The `next` of the page before.
+        schema:
+          type: string
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          minimum: 1
+          maximum: 1000
+          default: 20
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/EvaluationList'
+        '401':
+          description: '`unauthorized`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: '`history_disabled`, `unknown_format`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: '`invalid_request`, `limit_exceeded`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: '`headers_too_large`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`overloaded`, `store_unavailable`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
     post:
       operationId: create_evaluation
       summary: Have a panel judge one item
       description: 'A verdict and an abstention are both 200: look at `status`. Where too few judges answer,
-        the reply is an error, with their ballots attached.'
+        the reply is an error, with their ballots attached. A request that `sample_rate` passes over gets
+        204.'
       security:
       - key: []
       - {}
+      parameters:
+      - name: Prefer
+        in: header
+        description: '`respond-async`: answer 202 at once, and put the result in history.'
+        schema:
+          type: string
       requestBody:
         required: true
         content:
@@ -166,6 +302,14 @@ paths:
                       cost_usd: 0.0001
                     cached: false
                     metadata: {}
+        '202':
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/QueuedEvaluation'
+        '204':
+          description: No Content
         '400':
           description: '`malformed_json`'
           content:
@@ -191,7 +335,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '409':
-          description: '`unknown_format`'
+          description: '`history_disabled`, `unknown_format`'
           content:
             application/problem+json:
               schema:
@@ -221,6 +365,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '431':
+          description: '`headers_too_large`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '502':
           description: '`judges_misconfigured`'
           content:
@@ -235,6 +385,544 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '504':
           description: '`deadline_exceeded`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/evaluations/export:
+    get:
+      operationId: export_evaluations
+      summary: Export stored requests and their labels, oldest first, as the rows of a batch
+      security:
+      - key: []
+      - {}
+      parameters:
+      - name: monitor
+        in: query
+        required: false
+        schema:
+          type: string
+          maxLength: 128
+          minLength: 1
+          pattern: ^[^\x00-\x1f]+$
+      - name: metadata
+        in: query
+        required: false
+        description: '`metadata.KEY=VALUE`: those with this text, number or boolean there.'
+        schema:
+          type: object
+          additionalProperties:
+            type: string
+          propertyNames:
+            pattern: ^metadata\.
+      - name: since
+        in: query
+        required: false
+        description: 'From this date or time on: ISO 8601, in UTC by default.'
+        schema:
+          type: string
+      - name: until
+        in: query
+        required: false
+        description: Before this date or time.
+        schema:
+          type: string
+      - name: status
+        in: query
+        required: false
+        description: '`pending` while queued.'
+        schema:
+          enum:
+          - abstained
+          - decided
+          - failed
+          - pending
+      - name: verdict
+        in: query
+        required: false
+        description: For a `score` with a `pass_mark`, `pass` or `fail`.
+        schema:
+          type: string
+      - name: batch
+        in: query
+        required: false
+        description: A batch's id.
+        schema:
+          type: string
+          pattern: ^\w{1,64}$
+      - name: labelled
+        in: query
+        required: false
+        description: Whether it has a label.
+        schema:
+          type: boolean
+      responses:
+        '200':
+          description: OK
+          content:
+            application/x-ndjson:
+              schema:
+                type: string
+              x-itemSchema:
+                $ref: '#/components/schemas/BatchRow'
+        '401':
+          description: '`unauthorized`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: '`history_disabled`, `unknown_format`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: '`invalid_request`, `limit_exceeded`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: '`headers_too_large`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`overloaded`, `store_unavailable`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/evaluations/{id}:
+    delete:
+      operationId: delete_evaluation
+      summary: Erase a stored evaluation, from trends too
+      description: A copy in a calibration or in the cache stays.
+      security:
+      - key: []
+      - {}
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '204':
+          description: No Content
+        '401':
+          description: '`unauthorized`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: '`history_disabled`, `unknown_format`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: '`headers_too_large`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`overloaded`, `store_unavailable`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    get:
+      operationId: get_evaluation
+      summary: Get a stored request, with its result and its label
+      security:
+      - key: []
+      - {}
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StoredEvaluation'
+        '401':
+          description: '`unauthorized`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: '`history_disabled`, `unknown_format`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: '`headers_too_large`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`overloaded`, `store_unavailable`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/evaluations/{id}/label:
+    put:
+      operationId: label_evaluation
+      summary: Attach the right answer to a stored evaluation
+      description: The label is `targeted`, unless Venire drew the item in a sample.
+      security:
+      - key: []
+      - {}
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/LabelAnswer'
+            examples:
+              a complaint:
+                value:
+                  label: fail
+                  note: It is 51.
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StoredEvaluation'
+        '400':
+          description: '`malformed_json`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`unauthorized`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '408':
+          description: '`request_timeout`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: '`already_answered`, `calibration_mounted`, `history_disabled`, `unknown_format`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: '`body_too_large`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '415':
+          description: '`unsupported_encoding`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: '`invalid_request`, `limit_exceeded`, `unknown_calibration`, `unknown_panel`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: '`headers_too_large`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`overloaded`, `store_unavailable`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/samples:
+    post:
+      operationId: create_sample
+      summary: Draw a random sample of a monitor's history, to be labelled
+      description: Its labels correct the monitor's rate.
+      security:
+      - key: []
+      - {}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SampleRequest'
+            examples:
+              a hundred:
+                value:
+                  monitor: support
+                  size: 100
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Sample'
+        '400':
+          description: '`malformed_json`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`unauthorized`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '408':
+          description: '`request_timeout`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: '`calibration_mounted`, `history_disabled`, `unknown_format`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: '`body_too_large`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '415':
+          description: '`unsupported_encoding`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: '`invalid_request`, `limit_exceeded`, `unknown_calibration`, `unknown_panel`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: '`headers_too_large`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`overloaded`, `store_unavailable`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/trends:
+    get:
+      operationId: get_trends
+      summary: Get rates, costs and judges' figures over time, and by metadata
+      security:
+      - key: []
+      - {}
+      parameters:
+      - name: monitor
+        in: query
+        required: false
+        schema:
+          type: string
+          maxLength: 128
+          minLength: 1
+          pattern: ^[^\x00-\x1f]+$
+      - name: metadata
+        in: query
+        required: false
+        description: '`metadata.KEY=VALUE`: those with this text, number or boolean there.'
+        schema:
+          type: object
+          additionalProperties:
+            type: string
+          propertyNames:
+            pattern: ^metadata\.
+      - name: since
+        in: query
+        required: false
+        description: 'From this date or time on: ISO 8601, in UTC by default.'
+        schema:
+          type: string
+      - name: until
+        in: query
+        required: false
+        description: Before this date or time.
+        schema:
+          type: string
+      - name: by
+        in: query
+        required: false
+        description: '`hour` or `day` (in UTC), `monitor`, and up to three `metadata.KEY`.'
+        schema:
+          type: array
+          items:
+            type: string
+      - name: confidence
+        in: query
+        required: false
+        description: How often intervals hold the truth.
+        schema:
+          type: number
+          minimum: 0.5
+          maximum: 0.9999
+          default: 0.95
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Trend'
+        '401':
+          description: '`unauthorized`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: '`history_disabled`, `unknown_format`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: '`invalid_request`, `limit_exceeded`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: '`headers_too_large`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`overloaded`, `store_unavailable`'
           content:
             application/problem+json:
               schema:
@@ -292,6 +980,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '431':
+          description: '`headers_too_large`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '503':
           description: '`overloaded`, `store_unavailable`'
           content:
@@ -302,11 +996,153 @@ paths:
       operationId: create_batch
       summary: Upload rows to be judged in the background
       description: One evaluation request on each line. A malformed row becomes a failed result, and the
-        rest go on. Nothing is judged until the whole upload has arrived. A dry run answers 200.
+        rest go on. An upload with no good row is refused. Nothing is judged until the whole upload has
+        arrived. A dry run answers 200. With a file's `Content-Type`, or as a multipart form, the body
+        is read as `venire judge` reads a file, and the reply's `reading` says how.
       security:
       - key: []
       - {}
       parameters:
+      - name: column
+        in: query
+        required: false
+        description: 'For a file: `FIELD=NAME`, where NAME may be a dotted path. May be repeated.'
+        schema:
+          type: array
+          items:
+            type: string
+      - name: rows
+        in: query
+        required: false
+        description: 'For a file: the path to its list of rows, or the sheet.'
+        schema:
+          type: string
+      - name: labels_as
+        in: query
+        required: false
+        description: 'For a file: what its labels mean, as in `1=a,2=b`.'
+        schema:
+          type: string
+      - name: encoding
+        in: query
+        required: false
+        description: 'For a file: its text encoding, such as `cp1250`.'
+        schema:
+          type: string
+      - name: allow_malformed
+        in: query
+        required: false
+        description: 'For a file: count rows that cannot be read as failed, instead of refusing it.'
+        schema:
+          type: boolean
+          default: false
+      - name: task
+        in: query
+        required: false
+        description: 'For a file: the task of rows that give none.'
+        schema:
+          enum:
+          - check
+          - classify
+          - compare
+          - rank
+          - score
+      - name: criteria
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: rubric
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: checklist
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: labels
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: scale
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: pass_mark
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: panel
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: min_confidence
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: calibration
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: max_error
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: max_false_pass
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: cache
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: examples
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: answer_first
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: keep_thinking
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: claims
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
       - name: dry_run
         in: query
         required: false
@@ -314,6 +1150,14 @@ paths:
         schema:
           type: boolean
           default: false
+      - name: name
+        in: query
+        required: false
+        description: 'Default: the name of a form''s file.'
+        schema:
+          type: string
+          maxLength: 512
+          minLength: 1
       - name: Idempotency-Key
         in: header
         description: The same key and body again give the batch that they first made.
@@ -336,6 +1180,35 @@ paths:
                   [{"output": "124"}]}
 
                   '
+          text/csv:
+            schema:
+              type: string
+              format: binary
+          text/tab-separated-values:
+            schema:
+              type: string
+              format: binary
+          application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+            schema:
+              type: string
+              format: binary
+          application/vnd.apache.parquet:
+            schema:
+              type: string
+              format: binary
+          application/gzip:
+            schema:
+              type: string
+              format: binary
+          multipart/form-data:
+            schema:
+              type: object
+              properties:
+                file:
+                  type: string
+                  format: binary
+              required:
+              - file
       responses:
         '200':
           description: OK
@@ -397,6 +1270,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '431':
+          description: '`headers_too_large`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '503':
           description: '`overloaded`, `store_unavailable`'
           content:
@@ -406,7 +1285,7 @@ paths:
   /v1/batches/{id}:
     delete:
       operationId: delete_batch
-      summary: Stop a batch, and erase its rows, its results and its `Idempotency-Key`
+      summary: Stop a batch, and erase its rows, in history too, its results and its `Idempotency-Key`
       security:
       - key: []
       - {}
@@ -439,6 +1318,12 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '429':
           description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: '`headers_too_large`'
           content:
             application/problem+json:
               schema:
@@ -498,6 +1383,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '431':
+          description: '`headers_too_large`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '503':
           description: '`overloaded`, `store_unavailable`'
           content:
@@ -508,7 +1399,8 @@ paths:
     get:
       operationId: get_batch_results
       summary: Read a batch's results, in input order
-      description: Rows that have no result yet are left out.
+      description: Rows that have no result yet are left out. For the next page, pass the last `line`
+        as `after`.
       security:
       - key: []
       - {}
@@ -518,6 +1410,43 @@ paths:
         required: true
         schema:
           type: string
+      - name: status
+        in: query
+        required: false
+        description: Only rows with this status.
+        schema:
+          enum:
+          - abstained
+          - decided
+          - failed
+      - name: verdict
+        in: query
+        required: false
+        description: 'Only rows with this verdict: `pass` or `fail` under a `pass_mark`.'
+        schema:
+          type: string
+      - name: after
+        in: query
+        required: false
+        description: Only rows after this `line`.
+        schema:
+          type: integer
+          minimum: 0
+          default: 0
+      - name: limit
+        in: query
+        required: false
+        description: At most so many.
+        schema:
+          type: integer
+          minimum: 1
+      - name: include
+        in: query
+        required: false
+        description: Add each row's request, from history.
+        schema:
+          enum:
+          - request
       responses:
         '200':
           description: OK
@@ -546,13 +1475,119 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '409':
-          description: '`unknown_format`'
+          description: '`history_disabled`, `unknown_format`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: '`invalid_request`, `limit_exceeded`'
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '429':
           description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: '`headers_too_large`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`overloaded`, `store_unavailable`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/batches/{id}/export:
+    get:
+      operationId: export_batch
+      summary: Download the results so far as a file, which can be labelled and sent back
+      description: It is the file that `venire judge --output` writes. It has the text of the rows that
+        history has.
+      security:
+      - key: []
+      - {}
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: format
+        in: query
+        required: false
+        schema:
+          enum:
+          - csv
+          - jsonl
+          - parquet
+          - xlsx
+          default: csv
+      responses:
+        '200':
+          description: OK
+          content:
+            application/x-ndjson:
+              schema:
+                type: string
+              x-itemSchema:
+                type: object
+            text/csv:
+              schema:
+                type: string
+                format: binary
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+              schema:
+                type: string
+                format: binary
+            application/vnd.apache.parquet:
+              schema:
+                type: string
+                format: binary
+        '401':
+          description: '`unauthorized`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: '`unknown_format`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: '`invalid_request`, `limit_exceeded`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: '`headers_too_large`'
           content:
             application/problem+json:
               schema:
@@ -579,7 +1614,7 @@ paths:
       - name: by
         in: query
         required: false
-        description: A `metadata` key to break the rate down by.
+        description: '`metadata` keys to break the rate down by: with commas, or repeated.'
         schema:
           type: string
       - name: confidence
@@ -630,6 +1665,12 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '429':
           description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: '`headers_too_large`'
           content:
             application/problem+json:
               schema:
@@ -711,6 +1752,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '431':
+          description: '`headers_too_large`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '503':
           description: '`overloaded`, `store_unavailable`'
           content:
@@ -764,6 +1811,12 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '429':
           description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: '`headers_too_large`'
           content:
             application/problem+json:
               schema:
@@ -838,6 +1891,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '431':
+          description: '`headers_too_large`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '503':
           description: '`overloaded`, `store_unavailable`'
           content:
@@ -892,6 +1951,12 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '429':
           description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: '`headers_too_large`'
           content:
             application/problem+json:
               schema:
@@ -957,6 +2022,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '431':
+          description: '`headers_too_large`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '503':
           description: '`overloaded`, `store_unavailable`'
           content:
@@ -967,7 +2038,8 @@ paths:
       operationId: put_calibration
       summary: Make a calibration, or set its scope
       description: What its labels answer is fixed while it has labels or versions. The panel, the tolerance
-        and the way of fitting may change, and apply from the next fit.
+        and the way of fitting may change, and apply from the next fit. So do reworded `criteria`, with
+        `keep_labels=true`.
       security:
       - key: []
       - {}
@@ -977,6 +2049,13 @@ paths:
         required: true
         schema:
           type: string
+      - name: keep_labels
+        in: query
+        required: false
+        description: 'Reword `criteria`: the labels hold under the new wording too.'
+        schema:
+          type: boolean
+          default: false
       requestBody:
         required: true
         content:
@@ -1055,6 +2134,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '431':
+          description: '`headers_too_large`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '503':
           description: '`overloaded`, `store_unavailable`'
           content:
@@ -1114,6 +2199,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '431':
+          description: '`headers_too_large`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '503':
           description: '`overloaded`, `store_unavailable`'
           content:
@@ -1168,6 +2259,12 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '429':
           description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: '`headers_too_large`'
           content:
             application/problem+json:
               schema:
@@ -1235,6 +2332,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '431':
+          description: '`headers_too_large`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '503':
           description: '`overloaded`, `store_unavailable`'
           content:
@@ -1245,7 +2348,8 @@ paths:
       operationId: add_labels
       summary: Store labels
       description: One evaluation request with its `label` on each line. Duplicates are counted, and conflicts
-        and malformed rows are listed; the rest are stored before the reply. It is safe to repeat.
+        and malformed rows are listed; the rest are stored before the reply. It is safe to repeat. The
+        body may also be a file, as for a batch. Its rows with no label are left out.
       security:
       - key: []
       - {}
@@ -1253,6 +2357,146 @@ paths:
       - name: name
         in: path
         required: true
+        schema:
+          type: string
+      - name: column
+        in: query
+        required: false
+        description: 'For a file: `FIELD=NAME`, where NAME may be a dotted path. May be repeated.'
+        schema:
+          type: array
+          items:
+            type: string
+      - name: rows
+        in: query
+        required: false
+        description: 'For a file: the path to its list of rows, or the sheet.'
+        schema:
+          type: string
+      - name: labels_as
+        in: query
+        required: false
+        description: 'For a file: what its labels mean, as in `1=a,2=b`.'
+        schema:
+          type: string
+      - name: encoding
+        in: query
+        required: false
+        description: 'For a file: its text encoding, such as `cp1250`.'
+        schema:
+          type: string
+      - name: allow_malformed
+        in: query
+        required: false
+        description: 'For a file: count rows that cannot be read as failed, instead of refusing it.'
+        schema:
+          type: boolean
+          default: false
+      - name: task
+        in: query
+        required: false
+        description: 'For a file: the task of rows that give none.'
+        schema:
+          enum:
+          - check
+          - classify
+          - compare
+          - rank
+          - score
+      - name: criteria
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: rubric
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: checklist
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: labels
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: scale
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: pass_mark
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: panel
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: min_confidence
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: calibration
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: max_error
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: max_false_pass
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: cache
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: examples
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: answer_first
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: keep_thinking
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: claims
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
         schema:
           type: string
       - name: replace
@@ -1277,6 +2521,35 @@ paths:
                   {"input": "12 times 12?", "candidates": [{"output": "124"}], "label": "fail"}
 
                   '
+          text/csv:
+            schema:
+              type: string
+              format: binary
+          text/tab-separated-values:
+            schema:
+              type: string
+              format: binary
+          application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+            schema:
+              type: string
+              format: binary
+          application/vnd.apache.parquet:
+            schema:
+              type: string
+              format: binary
+          application/gzip:
+            schema:
+              type: string
+              format: binary
+          multipart/form-data:
+            schema:
+              type: object
+              properties:
+                file:
+                  type: string
+                  format: binary
+              required:
+              - file
       responses:
         '200':
           description: OK
@@ -1344,6 +2617,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '431':
+          description: '`headers_too_large`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '503':
           description: '`overloaded`, `store_unavailable`'
           content:
@@ -1353,7 +2632,7 @@ paths:
   /v1/calibrations/{name}/labels/{id}:
     delete:
       operationId: delete_label
-      summary: Erase one label
+      summary: Erase one label, with its history and notes. A fit under way starts again without it
       security:
       - key: []
       - {}
@@ -1407,17 +2686,21 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '431':
+          description: '`headers_too_large`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '503':
           description: '`overloaded`, `store_unavailable`'
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
-  /v1/calibrations/{name}/fit:
-    post:
-      operationId: fit_calibration
-      summary: Judge the labelled items, fit, and activate a new version
-      description: Every judge of the panel is asked about every label, except where its ballot is cached.
+    get:
+      operationId: get_label
+      summary: See one label, with who gave it and when, and what it said before
       security:
       - key: []
       - {}
@@ -1427,13 +2710,18 @@ paths:
         required: true
         schema:
           type: string
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
       responses:
-        '202':
-          description: Accepted
+        '200':
+          description: OK
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/CalibrationState'
+                $ref: '#/components/schemas/StoredLabel'
         '401':
           description: '`unauthorized`'
           content:
@@ -1459,13 +2747,434 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '422':
-          description: '`invalid_request`, `unknown_panel`'
+          description: '`invalid_request`'
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '429':
           description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: '`headers_too_large`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`overloaded`, `store_unavailable`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    put:
+      operationId: change_label
+      summary: Correct a label, or its note
+      description: If the panel's verdict on it has been shown, the correction trains and `blind_label`
+        certifies.
+      security:
+      - key: []
+      - {}
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/LabelChange'
+            examples:
+              a fail:
+                value:
+                  label: fail
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StoredLabel'
+        '400':
+          description: '`malformed_json`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`unauthorized`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '408':
+          description: '`request_timeout`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: '`calibration_mounted`, `unknown_format`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: '`body_too_large`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '415':
+          description: '`unsupported_encoding`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: '`invalid_request`, `limit_exceeded`, `unknown_panel`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: '`headers_too_large`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`overloaded`, `store_unavailable`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/calibrations/{name}/fit:
+    post:
+      operationId: fit_calibration
+      summary: Judge the labelled items, fit, and activate a new version
+      description: 'Every judge of the panel is asked about every label, except where its ballot is cached.
+        With too few labels but 50 items in the review queue, the first version is provisional. With `activate=false`
+        the version is staged: only requests that name its number get it. Only a dry run reads the body:
+        labels to price with the stored ones. The first of them may give scope fields, so that a calibration
+        can be priced before it is made.'
+      security:
+      - key: []
+      - {}
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: column
+        in: query
+        required: false
+        description: 'For a file: `FIELD=NAME`, where NAME may be a dotted path. May be repeated.'
+        schema:
+          type: array
+          items:
+            type: string
+      - name: rows
+        in: query
+        required: false
+        description: 'For a file: the path to its list of rows, or the sheet.'
+        schema:
+          type: string
+      - name: labels_as
+        in: query
+        required: false
+        description: 'For a file: what its labels mean, as in `1=a,2=b`.'
+        schema:
+          type: string
+      - name: encoding
+        in: query
+        required: false
+        description: 'For a file: its text encoding, such as `cp1250`.'
+        schema:
+          type: string
+      - name: allow_malformed
+        in: query
+        required: false
+        description: 'For a file: count rows that cannot be read as failed, instead of refusing it.'
+        schema:
+          type: boolean
+          default: false
+      - name: task
+        in: query
+        required: false
+        description: 'For a file: the task of rows that give none.'
+        schema:
+          enum:
+          - check
+          - classify
+          - compare
+          - rank
+          - score
+      - name: criteria
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: rubric
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: checklist
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: labels
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: scale
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: pass_mark
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: panel
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: min_confidence
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: calibration
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: max_error
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: max_false_pass
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: cache
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: examples
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: answer_first
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: keep_thinking
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: claims
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: activate
+        in: query
+        required: false
+        description: False stages the new version.
+        schema:
+          type: boolean
+          default: true
+      - name: dry_run
+        in: query
+        required: false
+        description: Estimate calls and cost; store nothing.
+        schema:
+          type: boolean
+          default: false
+      - name: familiarity
+        in: query
+        required: false
+        description: 'For a dry run: in place of the scope''s.'
+        schema:
+          type: boolean
+      requestBody:
+        required: false
+        content:
+          application/x-ndjson:
+            schema:
+              type: string
+            x-itemSchema:
+              $ref: '#/components/schemas/LabelRow'
+            examples:
+              two labels:
+                value: '{"input": "17 times 3?", "candidates": [{"output": "51"}], "label": "pass"}
+
+                  {"input": "12 times 12?", "candidates": [{"output": "124"}], "label": "fail"}
+
+                  '
+          text/csv:
+            schema:
+              type: string
+              format: binary
+          text/tab-separated-values:
+            schema:
+              type: string
+              format: binary
+          application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+            schema:
+              type: string
+              format: binary
+          application/vnd.apache.parquet:
+            schema:
+              type: string
+              format: binary
+          application/gzip:
+            schema:
+              type: string
+              format: binary
+          multipart/form-data:
+            schema:
+              type: object
+              properties:
+                file:
+                  type: string
+                  format: binary
+              required:
+              - file
+      responses:
+        '202':
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CalibrationState'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/BatchEstimate'
+        '400':
+          description: '`malformed_json`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`unauthorized`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '408':
+          description: '`request_timeout`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: '`calibration_mounted`, `unknown_format`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: '`body_too_large`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '415':
+          description: '`unsupported_encoding`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: '`invalid_request`, `limit_exceeded`, `unknown_panel`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: '`headers_too_large`'
           content:
             application/problem+json:
               schema:
@@ -1480,6 +3189,7 @@ paths:
     post:
       operationId: cancel_fit
       summary: Stop a fit. Its ballots stay cached for the next
+      description: The state is `fitting` until the calls in flight have landed.
       security:
       - key: []
       - {}
@@ -1528,6 +3238,12 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '429':
           description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: '`headers_too_large`'
           content:
             application/problem+json:
               schema:
@@ -1590,6 +3306,12 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '429':
           description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: '`headers_too_large`'
           content:
             application/problem+json:
               schema:
@@ -1685,6 +3407,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '431':
+          description: '`headers_too_large`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '503':
           description: '`overloaded`, `store_unavailable`'
           content:
@@ -1695,6 +3423,7 @@ paths:
     get:
       operationId: export_version
       summary: Export a version, as a file to import or mount. It holds no item and no label
+      description: It carries the calibration's withdrawals as of now.
       security:
       - key: []
       - {}
@@ -1752,6 +3481,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '431':
+          description: '`headers_too_large`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '503':
           description: '`overloaded`, `store_unavailable`'
           content:
@@ -1761,7 +3496,7 @@ paths:
   /v1/calibrations/{name}/versions/{version}/activate:
     post:
       operationId: activate_version
-      summary: Roll back, or forward, to a version
+      summary: Activate a staged version, or roll back to an earlier one
       security:
       - key: []
       - {}
@@ -1819,6 +3554,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '431':
+          description: '`headers_too_large`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '503':
           description: '`overloaded`, `store_unavailable`'
           content:
@@ -1826,6 +3567,69 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
   /v1/calibrations/{name}/review:
+    delete:
+      operationId: clear_review
+      summary: Erase every item that waits, and stop judging them. Labels stay
+      security:
+      - key: []
+      - {}
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '204':
+          description: No Content
+        '401':
+          description: '`unauthorized`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: '`calibration_mounted`, `unknown_format`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: '`invalid_request`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: '`headers_too_large`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`overloaded`, `store_unavailable`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
     get:
       operationId: list_review
       summary: List the items that wait for a person's label, without what the panel said
@@ -1846,6 +3650,21 @@ paths:
           minimum: 1
           maximum: 100
           default: 20
+      - name: reviewer
+        in: query
+        required: false
+        description: Keep the page for this person, for ten minutes.
+        schema:
+          type: string
+          maxLength: 512
+          minLength: 1
+      - name: skipped
+        in: query
+        required: false
+        description: List only the items that were skipped.
+        schema:
+          type: boolean
+          default: false
       responses:
         '200':
           description: OK
@@ -1885,6 +3704,317 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '429':
           description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: '`headers_too_large`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`overloaded`, `store_unavailable`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    post:
+      operationId: queue_review
+      summary: Queue unlabelled items in a random order, and start judging them
+      description: The body is JSON Lines of requests, or a file as for a batch. Every judge of the panel
+        is asked about every item. A dry run answers 200 with the price of that. It is safe to repeat.
+      security:
+      - key: []
+      - {}
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: column
+        in: query
+        required: false
+        description: 'For a file: `FIELD=NAME`, where NAME may be a dotted path. May be repeated.'
+        schema:
+          type: array
+          items:
+            type: string
+      - name: rows
+        in: query
+        required: false
+        description: 'For a file: the path to its list of rows, or the sheet.'
+        schema:
+          type: string
+      - name: labels_as
+        in: query
+        required: false
+        description: 'For a file: what its labels mean, as in `1=a,2=b`.'
+        schema:
+          type: string
+      - name: encoding
+        in: query
+        required: false
+        description: 'For a file: its text encoding, such as `cp1250`.'
+        schema:
+          type: string
+      - name: allow_malformed
+        in: query
+        required: false
+        description: 'For a file: count rows that cannot be read as failed, instead of refusing it.'
+        schema:
+          type: boolean
+          default: false
+      - name: task
+        in: query
+        required: false
+        description: 'For a file: the task of rows that give none.'
+        schema:
+          enum:
+          - check
+          - classify
+          - compare
+          - rank
+          - score
+      - name: criteria
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: rubric
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: checklist
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: labels
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: scale
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: pass_mark
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: panel
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: min_confidence
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: calibration
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: max_error
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: max_false_pass
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: cache
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: examples
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: answer_first
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: keep_thinking
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: claims
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: dry_run
+        in: query
+        required: false
+        description: Estimate calls and cost; store nothing.
+        schema:
+          type: boolean
+          default: false
+      - name: batch
+        in: query
+        required: false
+        description: Take the rows of this finished batch, in place of a body.
+        schema:
+          type: string
+          maxLength: 512
+          minLength: 1
+      - name: size
+        in: query
+        required: false
+        description: Of more items, take this many at random.
+        schema:
+          type: integer
+          minimum: 1
+          maximum: 10000
+          default: 10000
+      requestBody:
+        required: false
+        content:
+          application/x-ndjson:
+            schema:
+              type: string
+            x-itemSchema:
+              $ref: '#/components/schemas/BatchRow'
+            examples:
+              one item:
+                value: '{"input": "17 times 3?", "candidates": [{"output": "51"}]}
+
+                  '
+          text/csv:
+            schema:
+              type: string
+              format: binary
+          text/tab-separated-values:
+            schema:
+              type: string
+              format: binary
+          application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+            schema:
+              type: string
+              format: binary
+          application/vnd.apache.parquet:
+            schema:
+              type: string
+              format: binary
+          application/gzip:
+            schema:
+              type: string
+              format: binary
+          multipart/form-data:
+            schema:
+              type: object
+              properties:
+                file:
+                  type: string
+                  format: binary
+              required:
+              - file
+      responses:
+        '202':
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ReviewReceipt'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/BatchEstimate'
+        '400':
+          description: '`malformed_json`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`unauthorized`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '408':
+          description: '`request_timeout`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: '`calibration_mounted`, `history_disabled`, `unknown_format`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: '`body_too_large`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '415':
+          description: '`unsupported_encoding`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: '`invalid_request`, `limit_exceeded`, `unknown_panel`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: '`headers_too_large`'
           content:
             application/problem+json:
               schema:
@@ -1948,6 +4078,12 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '429':
           description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: '`headers_too_large`'
           content:
             application/problem+json:
               schema:
@@ -2053,6 +4189,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '431':
+          description: '`headers_too_large`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '503':
           description: '`overloaded`, `store_unavailable`'
           content:
@@ -2112,6 +4254,82 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '429':
           description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: '`headers_too_large`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`overloaded`, `store_unavailable`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/calibrations/{name}/disputes:
+    get:
+      operationId: list_disputes
+      summary: List the labels that the latest fit's panel is confident are wrong
+      description: Correcting only these would flatter the panel. So from now on each certifies as it
+        stands, and a correction only trains.
+      security:
+      - key: []
+      - {}
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DisputeList'
+        '401':
+          description: '`unauthorized`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: '`calibration_mounted`, `unknown_format`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: '`invalid_request`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: '`headers_too_large`'
           content:
             application/problem+json:
               schema:
@@ -2180,6 +4398,170 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '431':
+          description: '`headers_too_large`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`overloaded`, `store_unavailable`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/backup:
+    get:
+      operationId: get_backup
+      summary: 'Back up every stored calibration: its labels, versions, withdrawals and drift evidence'
+      security:
+      - key: []
+      - {}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/x-ndjson:
+              schema:
+                type: string
+              x-itemSchema:
+                $ref: '#/components/schemas/BackupLine'
+        '401':
+          description: '`unauthorized`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: '`unknown_format`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: '`headers_too_large`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '503':
+          description: '`overloaded`, `store_unavailable`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/restore:
+    post:
+      operationId: restore_backup
+      summary: Merge a backup into what is stored
+      description: It deletes nothing, clears no withdrawal, and calls no judge. It is safe to repeat.
+      security:
+      - key: []
+      - {}
+      requestBody:
+        required: true
+        content:
+          application/x-ndjson:
+            schema:
+              type: string
+            x-itemSchema:
+              $ref: '#/components/schemas/BackupLine'
+            examples:
+              an empty backup:
+                value: '{"kind": "backup", "format": 1, "calibrations": 0}
+
+                  '
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RestoreReceipt'
+        '400':
+          description: '`malformed_json`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: '`unauthorized`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '408':
+          description: '`request_timeout`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: '`scope_fixed`, `unknown_format`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: '`body_too_large`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '415':
+          description: '`unsupported_encoding`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: '`invalid_request`, `limit_exceeded`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: '`headers_too_large`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '503':
           description: '`overloaded`, `store_unavailable`'
           content:
@@ -2239,6 +4621,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '431':
+          description: '`headers_too_large`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '503':
           description: '`overloaded`, `store_unavailable`'
           content:
@@ -2248,12 +4636,92 @@ paths:
     post:
       operationId: create_audit
       summary: Audit a panel's judges on these rows, within a budget of calls
-      description: One evaluation request on each line, with a `label` where it is known. A dry run answers
-        200 with the plan and its cost.
+      description: One evaluation request on each line, with a `label` where it is known, or a file as
+        for a batch. A dry run answers 200 with the plan and its cost.
       security:
       - key: []
       - {}
       parameters:
+      - name: column
+        in: query
+        required: false
+        description: 'For a file: `FIELD=NAME`, where NAME may be a dotted path. May be repeated.'
+        schema:
+          type: array
+          items:
+            type: string
+      - name: rows
+        in: query
+        required: false
+        description: 'For a file: the path to its list of rows, or the sheet.'
+        schema:
+          type: string
+      - name: labels_as
+        in: query
+        required: false
+        description: 'For a file: what its labels mean, as in `1=a,2=b`.'
+        schema:
+          type: string
+      - name: encoding
+        in: query
+        required: false
+        description: 'For a file: its text encoding, such as `cp1250`.'
+        schema:
+          type: string
+      - name: allow_malformed
+        in: query
+        required: false
+        description: 'For a file: count rows that cannot be read as failed, instead of refusing it.'
+        schema:
+          type: boolean
+          default: false
+      - name: task
+        in: query
+        required: false
+        description: 'For a file: the task of rows that give none.'
+        schema:
+          enum:
+          - check
+          - classify
+          - compare
+          - rank
+          - score
+      - name: criteria
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: rubric
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: checklist
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: labels
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: scale
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: pass_mark
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
       - name: panel
         in: query
         required: false
@@ -2262,6 +4730,60 @@ paths:
           type: string
           maxLength: 512
           minLength: 1
+      - name: min_confidence
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: calibration
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: max_error
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: max_false_pass
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: cache
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: examples
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: answer_first
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: keep_thinking
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
+      - name: claims
+        in: query
+        required: false
+        description: 'For a file: the default, written as in a cell.'
+        schema:
+          type: string
       - name: built_in
         in: query
         required: false
@@ -2320,6 +4842,35 @@ paths:
                   "It is 51."}, {"output": "It is 41."}], "label": "a"}
 
                   '
+          text/csv:
+            schema:
+              type: string
+              format: binary
+          text/tab-separated-values:
+            schema:
+              type: string
+              format: binary
+          application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+            schema:
+              type: string
+              format: binary
+          application/vnd.apache.parquet:
+            schema:
+              type: string
+              format: binary
+          application/gzip:
+            schema:
+              type: string
+              format: binary
+          multipart/form-data:
+            schema:
+              type: object
+              properties:
+                file:
+                  type: string
+                  format: binary
+              required:
+              - file
       responses:
         '200':
           description: OK
@@ -2381,6 +4932,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '431':
+          description: '`headers_too_large`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '503':
           description: '`overloaded`, `store_unavailable`'
           content:
@@ -2423,6 +4980,12 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '429':
           description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: '`headers_too_large`'
           content:
             application/problem+json:
               schema:
@@ -2478,6 +5041,12 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '429':
           description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: '`headers_too_large`'
           content:
             application/problem+json:
               schema:
@@ -2538,6 +5107,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '431':
+          description: '`headers_too_large`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '503':
           description: '`overloaded`, `store_unavailable`'
           content:
@@ -2549,7 +5124,7 @@ paths:
       operationId: grade_for_promptfoo
       summary: Check an output for promptfoo's `webhook` assertion
       description: Only a verdict of `pass` passes. Where too few judges answer, the reply is an error.
-        Do not use `not-webhook`, which would turn an abstention into a pass.
+        An abstention has the status 409, since `not-webhook` would turn any 200 without a pass into one.
       security:
       - key: []
       - {}
@@ -2566,6 +5141,13 @@ paths:
           type: string
           maxLength: 512
           minLength: 1
+      - name: claims
+        in: query
+        required: false
+        description: Check each sentence against the context.
+        schema:
+          type: boolean
+          default: false
       - name: panel
         in: query
         required: false
@@ -2596,6 +5178,13 @@ paths:
           maxLength: 512
           minLength: 1
       - name: max_error
+        in: query
+        required: false
+        schema:
+          type: number
+          exclusiveMinimum: 0
+          exclusiveMaximum: 1
+      - name: max_false_pass
         in: query
         required: false
         schema:
@@ -2638,6 +5227,12 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/PromptfooGrade'
+        '409':
+          description: '`unknown_format`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '400':
           description: '`malformed_json`'
           content:
@@ -2658,12 +5253,6 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '408':
           description: '`request_timeout`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '409':
-          description: '`unknown_format`'
           content:
             application/problem+json:
               schema:
@@ -2689,6 +5278,12 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '429':
           description: '`rate_limited`, `spend_cap_reached`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: '`headers_too_large`'
           content:
             application/problem+json:
               schema:
@@ -2790,6 +5385,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '431':
+          description: '`headers_too_large`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '503':
           description: '`overloaded`'
           content:
@@ -2824,6 +5425,12 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '429':
           description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: '`headers_too_large`'
           content:
             application/problem+json:
               schema:
@@ -2866,6 +5473,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '431':
+          description: '`headers_too_large`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '503':
           description: '`overloaded`'
           content:
@@ -2900,6 +5513,12 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '429':
           description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '431':
+          description: '`headers_too_large`'
           content:
             application/problem+json:
               schema:
@@ -2977,7 +5596,9 @@ components:
           - type: number
           - type: array
             items:
-              type: integer
+              anyOf:
+              - type: integer
+              - type: number
           - type: 'null'
         detail:
           description: What would help, for a person to read.
@@ -3036,11 +5657,19 @@ components:
         criterion:
           description: Its name on the `checklist`.
           type: string
+        candidate:
+          description: 'For a `score` of several: the index of the one judged.'
+          type: integer
         justification:
           anyOf:
           - type: string
           - type: 'null'
           default: null
+        claims:
+          description: 'With `claims`: its vote on each, in their order.'
+          type: array
+          items:
+            $ref: '#/components/schemas/ClaimVote'
       required:
       - outcome
       - judge
@@ -3072,13 +5701,17 @@ components:
           - assumes_random_labels
           - cascade_unused
           - drop_judge
+          - early_stop_unused
           - judge_inverted
           - judge_often_absent
           - judge_overconfident
           - judges_cannot_do_this
           - more_labels
           - one_judge_is_enough
+          - provisional
+          - repeated_fit
           - self_preference
+          - tie_labels
         detail:
           type: string
         judge:
@@ -3134,6 +5767,7 @@ components:
           enum:
           - abstentions
           - canary
+          - corrections
           - judge_error
           - kendall_tau
           - panel_error
@@ -3270,6 +5904,12 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/BatchResult'
+        reading:
+          description: Only in the reply to an upload that was a file.
+          anyOf:
+          - $ref: '#/components/schemas/FileReading'
+          - type: 'null'
+          default: null
       required:
       - plan
       - usage
@@ -3347,8 +5987,8 @@ components:
       type: object
       properties:
         task:
-          description: '`compare` takes two candidates, `rank` 3 to 8, and the others one. Required, unless
-            a `calibration` supplies it.'
+          description: '`compare` takes two candidates, `rank` 3 to 8, `score` 1 to 8, and the others
+            one. Required, unless a `calibration` supplies it.'
           enum:
           - check
           - classify
@@ -3430,7 +6070,21 @@ components:
           - type: string
           - type: array
             items:
-              type: string
+              anyOf:
+              - type: string
+              - $ref: '#/components/schemas/SourcePassage'
+          - type: 'null'
+          default: null
+        claims:
+          description: 'For `check`: rule on each sentence, against the `context`.'
+          type: boolean
+          default: false
+        tools:
+          description: The tools that the candidates had, in OpenAI's or Anthropic's form.
+          anyOf:
+          - type: array
+            items:
+              type: object
           - type: 'null'
           default: null
         persona:
@@ -3516,6 +6170,15 @@ components:
             exclusiveMaximum: 1
           - type: 'null'
           default: null
+        max_false_pass:
+          description: 'With a `check` calibration: the highest share of the outputs that deserve `fail`
+            that may get `pass`. With `max_error`, both hold together.'
+          anyOf:
+          - type: number
+            exclusiveMinimum: 0
+            exclusiveMaximum: 1
+          - type: 'null'
+          default: null
         timeout_seconds:
           description: The total deadline. Default 60, or 600 with local judges.
           anyOf:
@@ -3535,6 +6198,27 @@ components:
           description: Echoed back. Never shown to a judge or part of a key.
           type: object
           default: {}
+        monitor:
+          description: The name under which live traffic is counted.
+          anyOf:
+          - type: string
+            maxLength: 128
+            minLength: 1
+            pattern: ^[^\x00-\x1f]+$
+          - type: 'null'
+          default: null
+        sample_rate:
+          description: Judge this share of such requests, at random. The others get 204.
+          anyOf:
+          - type: number
+            minimum: 0
+            maximum: 1
+          - type: 'null'
+          default: null
+        store:
+          description: '`false` keeps this request out of history.'
+          type: boolean
+          default: true
         custom_id:
           description: Returned with the result, as text.
           anyOf:
@@ -3626,6 +6310,64 @@ components:
       - created_at
       - finished_at
       - expires_at
+    AuthorTrend:
+      title: AuthorTrend
+      description: One author's decided comparisons with other authors. Labels do not correct them.
+      type: object
+      properties:
+        author:
+          type: string
+        wins:
+          type: integer
+        ties:
+          type: integer
+        losses:
+          type: integer
+        win_rate:
+          description: A tie counts half.
+          $ref: '#/components/schemas/Estimate'
+      required:
+      - author
+      - wins
+      - ties
+      - losses
+      - win_rate
+    BackupLine:
+      title: BackupLine
+      description: 'The first line is a `backup`. Each calibration runs from a `calibration` to an `end`.
+
+
+        Lines have more fields than these. Pass them on unchanged.'
+      type: object
+      properties:
+        kind:
+          type: string
+        format:
+          description: Of a `backup` line.
+          anyOf:
+          - type: integer
+          - type: 'null'
+          default: null
+        calibrations:
+          description: 'Of a `backup`: how many follow.'
+          anyOf:
+          - type: integer
+          - type: 'null'
+          default: null
+        name:
+          description: Of a `calibration` line.
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        sha256:
+          description: 'Of an `end`: of its calibration''s other lines.'
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+      required:
+      - kind
     Band:
       title: Band
       description: Predicted scores from `start` (a share of the scale) up to the next band's.
@@ -3682,6 +6424,7 @@ components:
         created_at:
           type: string
         finished_at:
+          description: Null while a cancelled batch has calls in flight.
           anyOf:
           - type: string
           - type: 'null'
@@ -3690,6 +6433,19 @@ components:
           anyOf:
           - type: string
           - type: 'null'
+        name:
+          anyOf:
+          - type: string
+            maxLength: 512
+            minLength: 1
+          - type: 'null'
+          default: null
+        reading:
+          description: Only in the reply to an upload that was a file.
+          anyOf:
+          - $ref: '#/components/schemas/FileReading'
+          - type: 'null'
+          default: null
       required:
       - id
       - state
@@ -3703,7 +6459,7 @@ components:
       - expires_at
     BatchEstimate:
       title: BatchEstimate
-      description: What a batch would take if every judge answered at the first try. Nothing is stored.
+      description: What a batch or a fit would take if every judge answered at the first try.
       type: object
       properties:
         rows:
@@ -3719,8 +6475,20 @@ components:
           description: Ballots that need no call.
           type: integer
         usage:
-          description: Tokens and cost are estimated from text length.
+          description: The upper end. Tokens and cost go by text length.
           $ref: '#/components/schemas/Usage'
+        least_usage:
+          description: The lower end, where later rounds depend on what the judges say.
+          anyOf:
+          - $ref: '#/components/schemas/Usage'
+          - type: 'null'
+          default: null
+        reading:
+          description: Only in the reply to an upload that was a file.
+          anyOf:
+          - $ref: '#/components/schemas/FileReading'
+          - type: 'null'
+          default: null
       required:
       - rows
       - malformed
@@ -3744,6 +6512,40 @@ components:
       required:
       - batches
       - next
+    BatchPlace:
+      title: BatchPlace
+      description: The row of a batch that a stored evaluation was.
+      type: object
+      properties:
+        id:
+          description: The batch's.
+          type: string
+        line:
+          type: integer
+        custom_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        group:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        label:
+          description: As it was uploaded. It corrects no trend.
+          default: null
+        sampling:
+          description: Null for `random`, the default.
+          anyOf:
+          - enum:
+            - random
+            - targeted
+          - type: 'null'
+          default: null
+      required:
+      - id
+      - line
     BatchResult:
       title: BatchResult
       description: 'One row''s outcome: it has either `evaluation` or `error`.'
@@ -3766,6 +6568,11 @@ components:
           - $ref: '#/components/schemas/Problem'
           - type: 'null'
           default: null
+        request:
+          description: With `include=request`. Null where history does not have it.
+          anyOf:
+          - $ref: '#/components/schemas/EvaluationRequest'
+          - type: 'null'
       required:
       - line
       - custom_id
@@ -3775,8 +6582,8 @@ components:
       type: object
       properties:
         task:
-          description: '`compare` takes two candidates, `rank` 3 to 8, and the others one. Required, unless
-            a `calibration` supplies it.'
+          description: '`compare` takes two candidates, `rank` 3 to 8, `score` 1 to 8, and the others
+            one. Required, unless a `calibration` supplies it.'
           enum:
           - check
           - classify
@@ -3858,7 +6665,21 @@ components:
           - type: string
           - type: array
             items:
-              type: string
+              anyOf:
+              - type: string
+              - $ref: '#/components/schemas/SourcePassage'
+          - type: 'null'
+          default: null
+        claims:
+          description: 'For `check`: rule on each sentence, against the `context`.'
+          type: boolean
+          default: false
+        tools:
+          description: The tools that the candidates had, in OpenAI's or Anthropic's form.
+          anyOf:
+          - type: array
+            items:
+              type: object
           - type: 'null'
           default: null
         persona:
@@ -3944,6 +6765,15 @@ components:
             exclusiveMaximum: 1
           - type: 'null'
           default: null
+        max_false_pass:
+          description: 'With a `check` calibration: the highest share of the outputs that deserve `fail`
+            that may get `pass`. With `max_error`, both hold together.'
+          anyOf:
+          - type: number
+            exclusiveMinimum: 0
+            exclusiveMaximum: 1
+          - type: 'null'
+          default: null
         timeout_seconds:
           description: The total deadline. Default 60, or 600 with local judges.
           anyOf:
@@ -3963,6 +6793,27 @@ components:
           description: Echoed back. Never shown to a judge or part of a key.
           type: object
           default: {}
+        monitor:
+          description: The name under which live traffic is counted.
+          anyOf:
+          - type: string
+            maxLength: 128
+            minLength: 1
+            pattern: ^[^\x00-\x1f]+$
+          - type: 'null'
+          default: null
+        sample_rate:
+          description: Judge this share of such requests, at random. The others get 204.
+          anyOf:
+          - type: number
+            minimum: 0
+            maximum: 1
+          - type: 'null'
+          default: null
+        store:
+          description: '`false` keeps this request out of history.'
+          type: boolean
+          default: true
         custom_id:
           description: Returned with the result, as text.
           anyOf:
@@ -4024,6 +6875,16 @@ components:
           items:
             $ref: '#/components/schemas/Band'
           default: []
+        lead_model:
+          anyOf:
+          - $ref: '#/components/schemas/LeadModel'
+          - type: 'null'
+          default: null
+        outages:
+          type: array
+          items:
+            $ref: '#/components/schemas/Outage'
+          default: []
       required:
       - absent
       - recusing
@@ -4080,11 +6941,31 @@ components:
       - accuracy
       - n
       additionalProperties: false
+    BoundChange:
+      title: BoundChange
+      description: The share of items decided at one `max_error`. It is 0 where that is not certified.
+      type: object
+      properties:
+        max_error:
+          type: number
+        in_use:
+          description: Whether a caller asked for it in the last 30 days.
+          type: boolean
+        decided_before:
+          type: number
+        decided_after:
+          type: number
+      required:
+      - max_error
+      - in_use
+      - decided_before
+      - decided_after
     Breakdown:
       title: Breakdown
       type: object
       properties:
         key:
+          description: '`keys`, with commas between.'
           type: string
         slices:
           description: The 50 commonest values, commonest first.
@@ -4096,6 +6977,11 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Slice'
           - type: 'null'
+        keys:
+          type: array
+          items:
+            type: string
+          default: []
       required:
       - key
       - slices
@@ -4117,9 +7003,25 @@ components:
           minimum: 1
         scope:
           $ref: '#/components/schemas/Scope'
+        provisional:
+          description: 'Fitted to no label: it weighs judges, and certifies nothing.'
+          type: boolean
+          default: false
         prompt:
           description: A digest of what the judges were asked.
           type: string
+        local_layout:
+          description: The version of the prompts that its local judges are given.
+          enum:
+          - 1
+          - 2
+          default: 1
+        prompt_parts:
+          description: Digests of the wording that only some `materials` bring.
+          type: object
+          additionalProperties:
+            type: string
+          default: {}
         judges:
           description: With chosen seats, in seating order.
           type: array
@@ -4170,9 +7072,15 @@ components:
         report:
           $ref: '#/components/schemas/FitReport'
         digest:
-          description: Of all but `name` and `version`. An edited export is refused.
+          description: Of all but `name`, `version` and `evidence`. An edit is refused.
           type: string
           default: ''
+        evidence:
+          description: 'In an export: the calibration''s, at that time.'
+          anyOf:
+          - $ref: '#/components/schemas/EvidenceRecord'
+          - type: 'null'
+          default: null
       required:
       - format
       - name
@@ -4280,11 +7188,32 @@ components:
           - split
           default: cross_fit
         seating:
-          description: Whether the fit picks the judges who sit, or they rotate over items.
+          description: Whether the fit picks the judges who sit, or they rotate over items. With `escalating`,
+            two rotate, and the rest of the pool is asked where they are not enough.
           enum:
           - chosen
+          - escalating
           - rotating
           default: chosen
+        early_stop:
+          description: Ask the pool's judges in turn, until the others' votes are foreseeable.
+          type: boolean
+          default: false
+        ties:
+          description: For `compare`. With `either`, only the opposite side is an error.
+          enum:
+          - either
+          - strict
+          default: strict
+        target_error:
+          description: Fit at planned label counts until this `max_error` is certified, and keep only
+            the judges who are worth their price.
+          anyOf:
+          - type: number
+            minimum: 0.001
+            maximum: 0.5
+          - type: 'null'
+          default: null
         familiarity:
           description: Measure each candidate's perplexity too, which costs calls.
           type: boolean
@@ -4311,8 +7240,24 @@ components:
           anyOf:
           - type: integer
           - type: 'null'
+        staged:
+          description: Fitted, and not yet activated.
+          anyOf:
+          - type: integer
+          - type: 'null'
+          default: null
+        provisional:
+          description: '`version` was fitted to no label, and certifies nothing.'
+          type: boolean
+          default: false
         labels:
           type: integer
+        target:
+          description: With a `target_error`.
+          anyOf:
+          - $ref: '#/components/schemas/TargetProgress'
+          - type: 'null'
+          default: null
         scope:
           description: For the next fit.
           $ref: '#/components/schemas/CalibrationScope'
@@ -4358,6 +7303,11 @@ components:
           - $ref: '#/components/schemas/FitReport'
           - type: 'null'
           default: null
+        comparison:
+          anyOf:
+          - $ref: '#/components/schemas/VersionComparison'
+          - type: 'null'
+          default: null
       required:
       - name
       - state
@@ -4384,8 +7334,24 @@ components:
           anyOf:
           - type: integer
           - type: 'null'
+        staged:
+          description: Fitted, and not yet activated.
+          anyOf:
+          - type: integer
+          - type: 'null'
+          default: null
+        provisional:
+          description: '`version` was fitted to no label, and certifies nothing.'
+          type: boolean
+          default: false
         labels:
           type: integer
+        target:
+          description: With a `target_error`.
+          anyOf:
+          - $ref: '#/components/schemas/TargetProgress'
+          - type: 'null'
+          default: null
         scope:
           description: For the next fit.
           $ref: '#/components/schemas/CalibrationScope'
@@ -4438,7 +7404,10 @@ components:
       properties:
         code:
           enum:
+          - bound_lost
           - incomplete_fit
+          - judge_gone
+          - labels_corrected
           - labels_may_be_evicted
           - labels_may_be_lost
           - scope_changed
@@ -4485,6 +7454,36 @@ components:
       required:
       - output
       additionalProperties: false
+    CandidateFinding:
+      title: CandidateFinding
+      description: What the panel found on one of several scored candidates.
+      type: object
+      properties:
+        verdict:
+          anyOf:
+          - type: string
+          - type: number
+          - type: array
+            items:
+              anyOf:
+              - type: integer
+              - type: number
+          - type: 'null'
+        confidence:
+          type: number
+        abstention:
+          anyOf:
+          - $ref: '#/components/schemas/Abstention'
+          - type: 'null'
+        score:
+          anyOf:
+          - $ref: '#/components/schemas/Score'
+          - type: 'null'
+      required:
+      - verdict
+      - confidence
+      - abstention
+      - score
     Card:
       title: Card
       description: 'How far one judge, or the panel, can be trusted.
@@ -4648,6 +7647,149 @@ components:
       - self_recognition
       - persona_variance
       - repeat_variance
+    ChangedRow:
+      title: ChangedRow
+      description: A row whose verdict is not the baseline's.
+      type: object
+      properties:
+        custom_id:
+          type: string
+        line:
+          type: integer
+        baseline_line:
+          type: integer
+        before:
+          description: Null where the panel abstained.
+          anyOf:
+          - type: string
+          - type: number
+          - type: 'null'
+        after:
+          description: Null where the panel abstains.
+          anyOf:
+          - type: string
+          - type: number
+          - type: 'null'
+        before_reasons:
+          description: What each judge said. Given for the first 100 of a list.
+          type: array
+          items:
+            type: string
+          default: []
+        after_reasons:
+          type: array
+          items:
+            type: string
+          default: []
+      required:
+      - custom_id
+      - line
+      - baseline_line
+      - before
+      - after
+    ClaimEvidence:
+      title: ClaimEvidence
+      description: A stretch of one passage of the `context`, as the caller wrote it.
+      type: object
+      properties:
+        text:
+          type: string
+        passage:
+          description: The passage's index in `context`.
+          type: integer
+        passage_id:
+          description: Its `id`, where it has one.
+          anyOf:
+          - type: string
+          - type: integer
+          - type: 'null'
+        start:
+          description: In the passage, in Unicode code points.
+          type: integer
+        end:
+          type: integer
+        found_by:
+          description: '`overlap` is for judges that cannot quote: of the text that they went by, the
+            sentence that has most in common with the claim.'
+          enum:
+          - overlap
+          - quotation
+      required:
+      - text
+      - passage
+      - passage_id
+      - start
+      - end
+      - found_by
+    ClaimFinding:
+      title: ClaimFinding
+      description: What the panel found on one sentence of the output. No calibration certifies it.
+      type: object
+      properties:
+        text:
+          type: string
+        start:
+          description: In Unicode code points, in the output or its last assistant message.
+          type: integer
+        end:
+          type: integer
+        verdict:
+          description: Null if abstained.
+          anyOf:
+          - enum:
+            - no_claim
+            - supported
+            - unsupported
+          - type: 'null'
+        confidence:
+          type: number
+        abstention:
+          anyOf:
+          - $ref: '#/components/schemas/Abstention'
+          - type: 'null'
+        evidence:
+          description: What supports it, or contradicts it.
+          type: array
+          items:
+            $ref: '#/components/schemas/ClaimEvidence'
+      required:
+      - text
+      - start
+      - end
+      - verdict
+      - confidence
+      - abstention
+      - evidence
+    ClaimVote:
+      title: ClaimVote
+      description: What one judge said of one claim.
+      type: object
+      properties:
+        verdict:
+          description: Null where the judge abstained.
+          anyOf:
+          - enum:
+            - no_claim
+            - supported
+            - unsupported
+          - type: 'null'
+        confidence:
+          type: number
+          minimum: 0
+          maximum: 1
+          default: 0.0
+        justification:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        evidence:
+          type: array
+          items:
+            $ref: '#/components/schemas/ClaimEvidence'
+          default: []
+      required:
+      - verdict
     Comparisons:
       title: Comparisons
       description: 'Figures for the `compare` rows. They rest on the verdicts: labels do not correct them.'
@@ -4712,7 +7854,7 @@ components:
       - eligible
     Criterion:
       title: Criterion
-      description: One entry of a checklist. It needs `criteria`, a `rubric` or both.
+      description: 'One entry of a checklist: a `rule`, or `criteria`, `rubric`, `claims` or `calibration`.'
       type: object
       properties:
         name:
@@ -4741,12 +7883,45 @@ components:
           description: The whole fails if this does.
           type: boolean
           default: false
+        rule:
+          anyOf:
+          - $ref: '#/components/schemas/Rule'
+          - type: 'null'
+        sees:
+          description: 'What its judges are shown beside the output. Default: everything.'
+          anyOf:
+          - type: array
+            items:
+              enum:
+              - context
+              - input
+              - persona
+              - reference
+              - tools
+          - type: 'null'
+        claims:
+          description: Judge it claim by claim, against the `context`.
+          type: boolean
+        calibration:
+          description: Judge it under this calibration, which supplies its criteria and panel.
+          anyOf:
+          - type: string
+            maxLength: 512
+            minLength: 1
+          - type: 'null'
+        max_error:
+          description: 'With its `calibration`: the highest error rate among its verdicts.'
+          anyOf:
+          - type: number
+            exclusiveMinimum: 0
+            exclusiveMaximum: 1
+          - type: 'null'
       required:
       - name
       additionalProperties: false
     CriterionFinding:
       title: CriterionFinding
-      description: What the panel found on one criterion of a checklist.
+      description: What the panel, or a rule, found on one criterion of a checklist.
       type: object
       properties:
         verdict:
@@ -4755,7 +7930,9 @@ components:
           - type: number
           - type: array
             items:
-              type: integer
+              anyOf:
+              - type: integer
+              - type: number
           - type: 'null'
         confidence:
           type: number
@@ -4768,6 +7945,34 @@ components:
         score:
           anyOf:
           - $ref: '#/components/schemas/Score'
+          - type: 'null'
+        rule:
+          description: Where code decided it.
+          enum:
+          - contains
+          - equals
+          - given
+          - json
+          - regex
+          - tool_called
+        skipped:
+          description: No judge was asked, since a `must_pass` rule had failed the whole.
+          type: boolean
+        detail:
+          description: What the rule found, or why it was skipped.
+          type: string
+        guarantee:
+          description: On every verdict under its own `max_error`.
+          $ref: '#/components/schemas/Guarantee'
+        claims:
+          description: With `claims`, in the output's order.
+          type: array
+          items:
+            $ref: '#/components/schemas/ClaimFinding'
+        supported_share:
+          description: 'With `claims`: of those that are not `no_claim`. Null if there are none.'
+          anyOf:
+          - type: number
           - type: 'null'
       required:
       - verdict
@@ -4840,6 +8045,23 @@ components:
           - type: number
           - type: number
           items: false
+        regression:
+          $ref: '#/components/schemas/Regression'
+        worse:
+          description: 'Rows that fell or now abstain: up to 1,000, the largest fall first.'
+          type: array
+          items:
+            $ref: '#/components/schemas/ChangedRow'
+        better:
+          description: The same for rows that rose.
+          type: array
+          items:
+            $ref: '#/components/schemas/ChangedRow'
+        criteria:
+          description: For each checklist entry that both have.
+          type: object
+          additionalProperties:
+            $ref: '#/components/schemas/PairedFigures'
         confidence:
           type: number
         method:
@@ -4859,6 +8081,10 @@ components:
       - interval
       - bounds
       - bounds_with_unmatched
+      - regression
+      - worse
+      - better
+      - criteria
       - confidence
       - method
       - notes
@@ -4901,6 +8127,17 @@ components:
       - verdict
       - confidence
       - justifications
+    DisputeList:
+      title: DisputeList
+      type: object
+      properties:
+        disputes:
+          description: Up to 100, the most confident first.
+          type: array
+          items:
+            $ref: '#/components/schemas/LabelDispute'
+      required:
+      - disputes
     Distribution:
       title: Distribution
       description: The verdicts of the `classify` rows, or of the `rank` rows. These tasks have no rate.
@@ -5125,14 +8362,16 @@ components:
           - abstained
           - decided
         verdict:
-          description: '`pass` or `fail`; a number; `a`, `b` or `tie`; a label; or candidate indexes,
-            best first. Null if abstained.'
+          description: '`pass` or `fail`; a number; `a`, `b` or `tie`; a label; candidate indexes, best
+            first; or each candidate''s score. Null if abstained.'
           anyOf:
           - type: string
           - type: number
           - type: array
             items:
-              type: integer
+              anyOf:
+              - type: integer
+              - type: number
           - type: 'null'
         confidence:
           description: How likely the verdict, or the leaning, is right.
@@ -5156,7 +8395,7 @@ components:
           - $ref: '#/components/schemas/Abstention'
           - type: 'null'
         guarantee:
-          description: On every verdict under `max_error`.
+          description: On every verdict under a bound.
           anyOf:
           - $ref: '#/components/schemas/Guarantee'
           - type: 'null'
@@ -5207,6 +8446,11 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/CriterionFinding'
+        candidates:
+          description: For a `score` of several, in the request's order.
+          type: array
+          items:
+            $ref: '#/components/schemas/CandidateFinding'
         bounds:
           description: 'For a `checklist`: the weighted total that abstentions leave open.'
           type: array
@@ -5216,6 +8460,16 @@ components:
           - type: number
           - type: number
           items: false
+        claims:
+          description: With `claims`, in the output's order.
+          type: array
+          items:
+            $ref: '#/components/schemas/ClaimFinding'
+        supported_share:
+          description: 'With `claims`: of those that are not `no_claim`. Null if there are none.'
+          anyOf:
+          - type: number
+          - type: 'null'
       required:
       - id
       - task
@@ -5232,14 +8486,66 @@ components:
       - usage
       - cached
       - metadata
+    EvaluationLabel:
+      title: EvaluationLabel
+      type: object
+      properties:
+        label:
+          anyOf:
+          - type: string
+          - type: number
+        sampling:
+          description: '`random` only where Venire drew the item. Those correct rates.'
+          enum:
+          - random
+          - targeted
+        note:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        reviewer:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        calibration:
+          description: The one that has it too.
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        labelled_at:
+          type: string
+      required:
+      - label
+      - sampling
+      - labelled_at
+    EvaluationList:
+      title: EvaluationList
+      type: object
+      properties:
+        items:
+          description: Newest first. Fewer than `limit` where large.
+          type: array
+          items:
+            $ref: '#/components/schemas/StoredEvaluation'
+        next:
+          description: Pass as `after` for the next page.
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - items
+      - next
     EvaluationRequest:
       title: EvaluationRequest
       description: An item, and the question to put to the panel.
       type: object
       properties:
         task:
-          description: '`compare` takes two candidates, `rank` 3 to 8, and the others one. Required, unless
-            a `calibration` supplies it.'
+          description: '`compare` takes two candidates, `rank` 3 to 8, `score` 1 to 8, and the others
+            one. Required, unless a `calibration` supplies it.'
           enum:
           - check
           - classify
@@ -5321,7 +8627,21 @@ components:
           - type: string
           - type: array
             items:
-              type: string
+              anyOf:
+              - type: string
+              - $ref: '#/components/schemas/SourcePassage'
+          - type: 'null'
+          default: null
+        claims:
+          description: 'For `check`: rule on each sentence, against the `context`.'
+          type: boolean
+          default: false
+        tools:
+          description: The tools that the candidates had, in OpenAI's or Anthropic's form.
+          anyOf:
+          - type: array
+            items:
+              type: object
           - type: 'null'
           default: null
         persona:
@@ -5407,6 +8727,15 @@ components:
             exclusiveMaximum: 1
           - type: 'null'
           default: null
+        max_false_pass:
+          description: 'With a `check` calibration: the highest share of the outputs that deserve `fail`
+            that may get `pass`. With `max_error`, both hold together.'
+          anyOf:
+          - type: number
+            exclusiveMinimum: 0
+            exclusiveMaximum: 1
+          - type: 'null'
+          default: null
         timeout_seconds:
           description: The total deadline. Default 60, or 600 with local judges.
           anyOf:
@@ -5426,8 +8755,52 @@ components:
           description: Echoed back. Never shown to a judge or part of a key.
           type: object
           default: {}
+        monitor:
+          description: The name under which live traffic is counted.
+          anyOf:
+          - type: string
+            maxLength: 128
+            minLength: 1
+            pattern: ^[^\x00-\x1f]+$
+          - type: 'null'
+          default: null
+        sample_rate:
+          description: Judge this share of such requests, at random. The others get 204.
+          anyOf:
+          - type: number
+            minimum: 0
+            maximum: 1
+          - type: 'null'
+          default: null
+        store:
+          description: '`false` keeps this request out of history.'
+          type: boolean
+          default: true
       required:
       - candidates
+      additionalProperties: false
+    EvidenceRecord:
+      title: EvidenceRecord
+      description: What speaks against a calibration's guarantee. It outlives versions, and only grows.
+      type: object
+      properties:
+        format:
+          enum:
+          - 1
+        withdrawals:
+          description: Oldest first.
+          type: array
+          items:
+            $ref: '#/components/schemas/RecordedWithdrawal'
+          default: []
+        rise:
+          description: Under the exported version.
+          anyOf:
+          - $ref: '#/components/schemas/RiseSoFar'
+          - type: 'null'
+          default: null
+      required:
+      - format
       additionalProperties: false
     Example:
       title: Example
@@ -5510,6 +8883,9 @@ components:
         criterion:
           description: Its name on the `checklist`.
           type: string
+        candidate:
+          description: 'For a `score` of several: the index of the one judged.'
+          type: integer
         error:
           enum:
           - quota
@@ -5524,6 +8900,9 @@ components:
           - unreadable
         detail:
           type: string
+        rejected:
+          description: True with `unavailable` where the vendor would reject the call again.
+          type: boolean
       required:
       - outcome
       - judge
@@ -5563,6 +8942,73 @@ components:
       - value
       - interval
       - n
+    FileReading:
+      title: FileReading
+      description: How a file was read. Check it before you spend anything.
+      type: object
+      properties:
+        format:
+          description: For a person to read, such as `JSON Lines, gzip`.
+          type: string
+        shape:
+          description: The tool or data set that its keys match.
+          anyOf:
+          - type: string
+          - type: 'null'
+        rows:
+          type: integer
+        columns:
+          description: For each field, the columns or paths that fill it.
+          type: object
+          additionalProperties:
+            type: array
+            items:
+              type: string
+        metadata:
+          description: Other columns, which no judge sees.
+          type: array
+          items:
+            type: string
+        left_out:
+          description: Columns that are not kept at all.
+          type: array
+          items:
+            type: string
+        task:
+          description: That of `first_row`, where it has one.
+          anyOf:
+          - enum:
+            - check
+            - classify
+            - compare
+            - rank
+            - score
+          - type: 'null'
+        first_line:
+          description: Where `first_row` is in the file.
+          anyOf:
+          - type: integer
+          - type: 'null'
+        first_row:
+          description: What a judge sees of it. Long parts are cut.
+          type: object
+          additionalProperties:
+            type: string
+        warnings:
+          type: array
+          items:
+            type: string
+      required:
+      - format
+      - shape
+      - rows
+      - columns
+      - metadata
+      - left_out
+      - task
+      - first_line
+      - first_row
+      - warnings
     Finding:
       title: Finding
       description: A bias for which the evidence holds up, given how many were looked for.
@@ -5637,11 +9083,11 @@ components:
       type: object
       properties:
         labels:
-          description: All that the fit was given, each by its `count`.
+          description: Repeats and near duplicates count once.
           type: integer
           minimum: 0
         targeted:
-          description: Marked so, or heard unlike the rest.
+          description: Marked so, a model's, or heard unlike the rest.
           type: integer
           minimum: 0
         held_out:
@@ -5713,6 +9159,24 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Advice'
+        pass_offers:
+          description: For `check`.
+          type: array
+          items:
+            $ref: '#/components/schemas/PassOffer'
+          default: []
+        pools:
+          description: With `target_error`; largest first.
+          type: array
+          items:
+            $ref: '#/components/schemas/PoolOption'
+          default: []
+        look:
+          description: Null unless it is a planned fit.
+          anyOf:
+          - $ref: '#/components/schemas/Look'
+          - type: 'null'
+          default: null
       required:
       - labels
       - targeted
@@ -5751,7 +9215,7 @@ components:
           items:
             type: string
         sits:
-          description: False if it answered too few labels to be weighed.
+          description: False if it seldom answered, or is not worth its price.
           type: boolean
         erratic:
           description: So often absent that every bench allows for it.
@@ -5820,7 +9284,17 @@ components:
       type: object
       properties:
         max_error:
+          description: Null under `max_false_pass` alone.
+          anyOf:
+          - type: number
+          - type: 'null'
+        max_false_pass:
+          description: At most this share of the outputs that deserve `fail` get `pass`.
           type: number
+        ties:
+          description: Present where a verdict on a pair that is labelled a tie is no error.
+          enum:
+          - either
         confidence:
           description: The chance, over draws of labels, it holds.
           type: number
@@ -5986,6 +9460,30 @@ components:
           type: array
           items:
             type: string
+        call_cost_usd:
+          description: Null if its price is unknown.
+          anyOf:
+          - type: number
+            minimum: 0
+            maximum: 1000000000000.0
+          - type: 'null'
+          default: null
+        asked:
+          description: 'Its share of the items: at `target_error`, else `min_confidence`''s.'
+          anyOf:
+          - type: number
+            minimum: 0
+            maximum: 1
+          - type: 'null'
+          default: null
+        offset:
+          description: 'In a provisional version: what is taken off its scores.'
+          anyOf:
+          - type: number
+            minimum: -1000000000000.0
+            maximum: 1000000000000.0
+          - type: 'null'
+          default: null
       required:
       - performance
       - weight
@@ -5995,6 +9493,70 @@ components:
       - self_preference
       - served_models
       additionalProperties: false
+    JudgeTrend:
+      title: JudgeTrend
+      description: Each figure is null where nothing measured it.
+      type: object
+      properties:
+        judge:
+          type: string
+        ballots:
+          type: integer
+        abstentions:
+          type: integer
+        failures:
+          type: integer
+        compared:
+          description: Decided items on which it voted.
+          type: integer
+        agreement:
+          description: How often, of those, its vote was the panel's verdict, or near it.
+          anyOf:
+          - $ref: '#/components/schemas/Estimate'
+          - type: 'null'
+        pairs:
+          description: Pairs on which it voted in both orders.
+          type: integer
+        position_consistency:
+          description: How often, of those, the order made no difference.
+          anyOf:
+          - $ref: '#/components/schemas/Estimate'
+          - type: 'null'
+        first_preference:
+          description: Its share of votes for the one shown first. 0.5 is no preference.
+          anyOf:
+          - $ref: '#/components/schemas/Estimate'
+          - type: 'null'
+      required:
+      - judge
+      - ballots
+      - abstentions
+      - failures
+      - compared
+      - agreement
+      - pairs
+      - position_consistency
+      - first_preference
+    JudgeUsage:
+      title: JudgeUsage
+      type: object
+      properties:
+        calls:
+          type: integer
+        input_tokens:
+          type: integer
+        output_tokens:
+          type: integer
+        cost_usd:
+          description: Null where its price is unknown.
+          anyOf:
+          - type: number
+          - type: 'null'
+      required:
+      - calls
+      - input_tokens
+      - output_tokens
+      - cost_usd
     JudgeWeights:
       title: JudgeWeights
       type: object
@@ -6055,6 +9617,91 @@ components:
       - positive
       - total
       additionalProperties: false
+    Judging:
+      title: Judging
+      description: How far the panel has come with the items that were unjudged at the latest upload.
+      type: object
+      properties:
+        items:
+          type: integer
+        judged:
+          type: integer
+        failed:
+          description: Sending the items again tries these anew.
+          type: integer
+        usage:
+          $ref: '#/components/schemas/Usage'
+        waiting:
+          description: Why items are held back.
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - items
+      - judged
+      - failed
+      - usage
+      - waiting
+    LabelAnswer:
+      title: LabelAnswer
+      description: The right answer to a stored request.
+      type: object
+      properties:
+        label:
+          description: In the verdict's form.
+        note:
+          description: No judge sees it.
+          anyOf:
+          - type: string
+            maxLength: 10000
+          - type: 'null'
+          default: null
+        reviewer:
+          description: Who gives it.
+          anyOf:
+          - type: string
+            maxLength: 512
+            minLength: 1
+          - type: 'null'
+          default: null
+        calibration:
+          description: Add the item and its label to this calibration too.
+          anyOf:
+          - type: string
+            maxLength: 512
+            minLength: 1
+          - type: 'null'
+          default: null
+      required:
+      - label
+      additionalProperties: false
+    LabelChange:
+      title: LabelChange
+      type: object
+      properties:
+        label:
+          description: In the order of the stored row's candidates.
+          anyOf:
+          - type: string
+          - type: number
+        reviewer:
+          description: Who changes it.
+          anyOf:
+          - type: string
+            maxLength: 512
+            minLength: 1
+          - type: 'null'
+          default: null
+        note:
+          description: In place of the stored one.
+          anyOf:
+          - type: string
+            maxLength: 10000
+          - type: 'null'
+          default: null
+      required:
+      - label
+      additionalProperties: false
     LabelConflict:
       title: LabelConflict
       description: A row whose item is stored with another value of `field`.
@@ -6068,11 +9715,13 @@ components:
           enum:
           - answer_first
           - author
+          - claims
           - examples
           - group
           - keep_thinking
           - label
           - sampling
+          - source
         stored:
           description: In the order of this row's candidates; of `examples`, a digest.
         sent: {}
@@ -6095,6 +9744,54 @@ components:
       required:
       - random
       - targeted
+    LabelDispute:
+      title: LabelDispute
+      description: A label that the fitted panel is confident is wrong.
+      type: object
+      properties:
+        id:
+          type: string
+        request:
+          $ref: '#/components/schemas/EvaluationRequest'
+        choices:
+          anyOf:
+          - type: array
+            items:
+              type: string
+          - type: 'null'
+        label:
+          anyOf:
+          - type: string
+          - type: number
+        blind_label:
+          description: What certifies, whatever `label` becomes.
+          anyOf:
+          - type: string
+          - type: number
+        reviewer:
+          anyOf:
+          - type: string
+          - type: 'null'
+        note:
+          anyOf:
+          - type: string
+          - type: 'null'
+        agrees:
+          description: Whether it has since been changed to the panel's.
+          type: boolean
+        evaluation:
+          description: Its ballots give the reasons.
+          $ref: '#/components/schemas/Evaluation'
+      required:
+      - id
+      - request
+      - choices
+      - label
+      - blind_label
+      - reviewer
+      - note
+      - agrees
+      - evaluation
     LabelReceipt:
       title: LabelReceipt
       description: Each row is counted under one of `added`, `duplicates`, `conflicting` and `malformed`.
@@ -6128,6 +9825,12 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/CalibrationWarning'
+        reading:
+          description: Only in the reply to an upload that was a file.
+          anyOf:
+          - $ref: '#/components/schemas/FileReading'
+          - type: 'null'
+          default: null
       required:
       - labels
       - added
@@ -6138,14 +9841,54 @@ components:
       - conflicts
       - errors
       - warnings
+    LabelRevision:
+      title: LabelRevision
+      description: What a label said from one moment on.
+      type: object
+      properties:
+        label:
+          description: In the order of the stored row's candidates.
+          anyOf:
+          - type: string
+          - type: number
+        sampling:
+          enum:
+          - random
+          - targeted
+        group:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        source:
+          enum:
+          - human
+          - model
+          default: human
+        reviewer:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        note:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        added_at:
+          type: string
+      required:
+      - label
+      - sampling
+      - added_at
     LabelRow:
       title: LabelRow
       description: An evaluation request with its `label`. The calibration supplies omitted scope fields.
       type: object
       properties:
         task:
-          description: '`compare` takes two candidates, `rank` 3 to 8, and the others one. Required, unless
-            a `calibration` supplies it.'
+          description: '`compare` takes two candidates, `rank` 3 to 8, `score` 1 to 8, and the others
+            one. Required, unless a `calibration` supplies it.'
           enum:
           - check
           - classify
@@ -6227,7 +9970,21 @@ components:
           - type: string
           - type: array
             items:
-              type: string
+              anyOf:
+              - type: string
+              - $ref: '#/components/schemas/SourcePassage'
+          - type: 'null'
+          default: null
+        claims:
+          description: 'For `check`: rule on each sentence, against the `context`.'
+          type: boolean
+          default: false
+        tools:
+          description: The tools that the candidates had, in OpenAI's or Anthropic's form.
+          anyOf:
+          - type: array
+            items:
+              type: object
           - type: 'null'
           default: null
         persona:
@@ -6313,6 +10070,15 @@ components:
             exclusiveMaximum: 1
           - type: 'null'
           default: null
+        max_false_pass:
+          description: 'With a `check` calibration: the highest share of the outputs that deserve `fail`
+            that may get `pass`. With `max_error`, both hold together.'
+          anyOf:
+          - type: number
+            exclusiveMinimum: 0
+            exclusiveMaximum: 1
+          - type: 'null'
+          default: null
         timeout_seconds:
           description: The total deadline. Default 60, or 600 with local judges.
           anyOf:
@@ -6332,6 +10098,27 @@ components:
           description: Echoed back. Never shown to a judge or part of a key.
           type: object
           default: {}
+        monitor:
+          description: The name under which live traffic is counted.
+          anyOf:
+          - type: string
+            maxLength: 128
+            minLength: 1
+            pattern: ^[^\x00-\x1f]+$
+          - type: 'null'
+          default: null
+        sample_rate:
+          description: Judge this share of such requests, at random. The others get 204.
+          anyOf:
+          - type: number
+            minimum: 0
+            maximum: 1
+          - type: 'null'
+          default: null
+        store:
+          description: '`false` keeps this request out of history.'
+          type: boolean
+          default: true
         custom_id:
           description: Returned with the result, as text.
           anyOf:
@@ -6371,6 +10158,30 @@ components:
           minimum: 1
           maximum: 1000000000
           default: 1
+        source:
+          description: 'A model''s label is stored as `targeted`: it trains and never certifies.'
+          enum:
+          - human
+          - model
+          default: human
+        reviewer:
+          description: The person or model who gave it.
+          anyOf:
+          - type: string
+            maxLength: 512
+            minLength: 1
+          - type: 'null'
+          default: null
+        note:
+          description: No judge sees it.
+          anyOf:
+          - type: string
+            maxLength: 10000
+          - type: 'null'
+          default: null
+        blind_label:
+          description: What it said when the panel's verdict was shown. This one certifies.
+          default: null
       required:
       - candidates
       additionalProperties: false
@@ -6405,6 +10216,88 @@ components:
       - tn
       - fp
       additionalProperties: false
+    LeadModel:
+      title: LeadModel
+      description: 'For the early stop: how the lead''s parts go together. The item''s own is the first.'
+      type: object
+      properties:
+        order:
+          description: Of asking, and of the other parts.
+          type: array
+          items:
+            type: string
+        mean:
+          type: array
+          items:
+            type: number
+            minimum: -1000000000000.0
+            maximum: 1000000000000.0
+        covariance:
+          type: array
+          items:
+            type: array
+            items:
+              type: number
+              minimum: -1000000000000.0
+              maximum: 1000000000000.0
+        tie_mean:
+          type: array
+          items:
+            type: number
+            minimum: -1000000000000.0
+            maximum: 1000000000000.0
+      required:
+      - order
+      - mean
+      - covariance
+      - tie_mean
+      additionalProperties: false
+    Look:
+      title: Look
+      description: What a fit at a planned label count found of `target_error`.
+      type: object
+      properties:
+        number:
+          type: integer
+          minimum: 1
+        labels:
+          description: The random ones.
+          type: integer
+          minimum: 0
+        decided:
+          description: 0 where the target is not certified.
+          type: number
+          minimum: 0
+          maximum: 1
+        decided_by_last_look:
+          description: An estimate.
+          type: number
+          minimum: 0
+          maximum: 1
+        more_labels:
+          description: 'An estimate: 0 if certified, null if none would do.'
+          anyOf:
+          - type: integer
+            minimum: 0
+          - type: 'null'
+        lowest_error:
+          anyOf:
+          - type: number
+            minimum: 0
+            maximum: 1
+          - type: 'null'
+        at_chance:
+          description: Whether the judges do little better than that.
+          type: boolean
+      required:
+      - number
+      - labels
+      - decided
+      - decided_by_last_look
+      - more_labels
+      - lowest_error
+      - at_chance
+      additionalProperties: false
     Note:
       title: Note
       description: Something to know before quoting a figure.
@@ -6422,13 +10315,17 @@ components:
           - inconsistent_counts
           - judge_error_ignored
           - labels_look_chosen
+          - labels_uneven
+          - learnt_labels
           - mixed_judges
           - mixed_tasks
           - style_not_identifiable
           - targeted_labels
           - too_many_authors
+          - too_many_criteria
           - undecided_rows
           - unknown_key
+          - unmatched_criteria
           - unmatched_rows
           - weak_judge
         detail:
@@ -6466,12 +10363,47 @@ components:
             minimum: 0
             maximum: 1000000000000.0
           - type: 'null'
+        asked:
+          description: Each judge's share of the items.
+          type: object
+          additionalProperties:
+            type: number
+            minimum: 0
+            maximum: 1
+          default: {}
+        false_pass:
+          description: 'For `check`: the share of bad outputs that then pass.'
+          anyOf:
+          - type: number
+            minimum: 0
+            maximum: 1
+          - type: 'null'
+          default: null
       required:
       - max_error
       - decided
       - more_labels
       - calls_per_item
       - cost_per_verdict_usd
+      additionalProperties: false
+    Outage:
+      title: Outage
+      description: A seating's early stop, replayed with judges down who are missed only as their turn
+        comes.
+      type: object
+      properties:
+        absent:
+          type: array
+          items:
+            type: string
+        ladder:
+          description: At the seating's own thresholds.
+          type: array
+          items:
+            $ref: '#/components/schemas/Rung'
+      required:
+      - absent
+      - ladder
       additionalProperties: false
     PairCounts:
       title: PairCounts
@@ -6514,7 +10446,9 @@ components:
           - type: number
           - type: array
             items:
-              type: integer
+              anyOf:
+              - type: integer
+              - type: number
           - type: 'null'
         confidence:
           type: number
@@ -6536,6 +10470,96 @@ components:
       - confidence
       - abstention
       - pair
+    PairedFigures:
+      title: PairedFigures
+      description: How the whole, or one criterion, differs from the baseline.
+      type: object
+      properties:
+        kind:
+          description: '`win_rate` is that of `a`; a tie counts half.'
+          enum:
+          - mean_score
+          - pass_rate
+          - win_rate
+        scale:
+          description: The worst and the best value; 0 and 1 for rates.
+          type: array
+          minItems: 2
+          maxItems: 2
+          prefixItems:
+          - type: number
+          - type: number
+          items: false
+        counts:
+          $ref: '#/components/schemas/PairCounts'
+        rate:
+          description: This batch's, over the decided pairs.
+          anyOf:
+          - type: number
+          - type: 'null'
+        baseline_rate:
+          description: The baseline's, over the same.
+          anyOf:
+          - type: number
+          - type: 'null'
+        difference:
+          description: '`rate` minus `baseline_rate`.'
+          anyOf:
+          - type: number
+          - type: 'null'
+        interval:
+          anyOf:
+          - type: array
+            minItems: 2
+            maxItems: 2
+            prefixItems:
+            - type: number
+            - type: number
+            items: false
+          - type: 'null'
+        bounds:
+          description: The range that undecided pairs leave open.
+          type: array
+          minItems: 2
+          maxItems: 2
+          prefixItems:
+          - type: number
+          - type: number
+          items: false
+        bounds_with_unmatched:
+          description: The same, if unmatched rows had partners too.
+          type: array
+          minItems: 2
+          maxItems: 2
+          prefixItems:
+          - type: number
+          - type: number
+          items: false
+        regression:
+          $ref: '#/components/schemas/Regression'
+        worse:
+          description: 'Rows that fell or now abstain: up to 1,000, the largest fall first.'
+          type: array
+          items:
+            $ref: '#/components/schemas/ChangedRow'
+        better:
+          description: The same for rows that rose.
+          type: array
+          items:
+            $ref: '#/components/schemas/ChangedRow'
+      required:
+      - kind
+      - scale
+      - counts
+      - rate
+      - baseline_rate
+      - difference
+      - interval
+      - bounds
+      - bounds_with_unmatched
+      - regression
+      - worse
+      - better
     PanelInfo:
       title: PanelInfo
       type: object
@@ -6574,9 +10598,13 @@ components:
           enum:
           - addresses_judge
           - calibration_drifted
+          - calibration_provisional
           - calibration_stale
+          - calibration_unfitted
           - conflicted_judges
           - empty_candidate
+          - judge_gone
+          - messages_left_out
           - near_pass_mark
           - self_preference_uncorrected
           - short_handed
@@ -6591,6 +10619,76 @@ components:
       required:
       - code
       - detail
+    PassOffer:
+      title: PassOffer
+      description: What a request with this `max_false_pass` can expect.
+      type: object
+      properties:
+        max_false_pass:
+          type: number
+          minimum: 0
+          maximum: 1
+        good_passed:
+          description: Of the good outputs. Null where it cannot be certified.
+          anyOf:
+          - type: number
+            minimum: 0
+            maximum: 1
+          - type: 'null'
+        more_labels:
+          description: 'An estimate: 0 if certified, null if none would do.'
+          anyOf:
+          - type: integer
+            minimum: 0
+          - type: 'null'
+      required:
+      - max_false_pass
+      - good_passed
+      - more_labels
+      additionalProperties: false
+    PassTest:
+      title: PassTest
+      description: What passing at or above one confidence did to the held-out labels of a `check`.
+      type: object
+      properties:
+        false_pass:
+          description: Of the labels that are `fail`.
+          type: number
+          minimum: 0
+          maximum: 1
+        good_passed:
+          description: Of the labels that are `pass`.
+          type: number
+          minimum: 0
+          maximum: 1
+        fail_labels:
+          description: Over the design effect.
+          type: number
+          minimum: 0
+          maximum: 1000000000000.0
+        bound:
+          description: The exact binomial upper bound on `false_pass`.
+          type: number
+          minimum: 0
+          maximum: 1
+        shared_bound:
+          description: That bound, at half the risk.
+          type: number
+          minimum: 0
+          maximum: 1
+        shared_error_bound:
+          description: The error's, at the other half.
+          type: number
+          minimum: 0
+          maximum: 1
+      required:
+      - false_pass
+      - good_passed
+      - fail_labels
+      - bound
+      - shared_bound
+      - shared_error_bound
+      additionalProperties: false
     Performance:
       title: Performance
       description: Agreement with the held-out labels. A figure is null where it cannot be measured.
@@ -6664,6 +10762,53 @@ components:
       required:
       - n
       additionalProperties: false
+    PoolOption:
+      title: PoolOption
+      description: A set of judges that the fit tried for `target_error`. Only the chosen one is certified.
+      type: object
+      properties:
+        judges:
+          type: array
+          items:
+            type: string
+        chosen:
+          type: boolean
+        decided:
+          description: As its own confidences predict.
+          type: number
+          minimum: 0
+          maximum: 1
+        calls_per_item:
+          type: number
+          minimum: 0
+          maximum: 1000000000000.0
+        cost_per_item_usd:
+          anyOf:
+          - type: number
+            minimum: 0
+            maximum: 1000000000000.0
+          - type: 'null'
+        rounds:
+          description: Of calls, one after another, on average.
+          type: number
+          minimum: 0
+          maximum: 1000000000000.0
+        seconds:
+          description: Those rounds, at each judge's p95. Null where unknown.
+          anyOf:
+          - type: number
+            minimum: 0
+            maximum: 1000000000000.0
+          - type: 'null'
+      required:
+      - judges
+      - chosen
+      - decided
+      - calls_per_item
+      - cost_per_item_usd
+      - rounds
+      - seconds
+      additionalProperties: false
     Problem:
       title: Problem
       description: Something went wrong. This is never an opinion about the item.
@@ -6715,6 +10860,28 @@ components:
         usage:
           anyOf:
           - $ref: '#/components/schemas/Usage'
+          - type: 'null'
+          default: null
+        causes:
+          description: 'Where a batch is refused for its rows: up to 50.'
+          anyOf:
+          - type: array
+            items:
+              $ref: '#/components/schemas/RowCause'
+          - type: 'null'
+          default: null
+        columns:
+          description: 'Where a file is refused: its first 100, to choose from.'
+          anyOf:
+          - type: array
+            items:
+              type: string
+          - type: 'null'
+          default: null
+        evaluation_id:
+          description: Under which history has this failure, where it is kept.
+          anyOf:
+          - type: string
           - type: 'null'
           default: null
       required:
@@ -6779,6 +10946,22 @@ components:
             vars: {}
       required:
       - output
+    QueuedEvaluation:
+      title: QueuedEvaluation
+      description: 'The reply under `Prefer: respond-async`. The result arrives under this `id`.'
+      type: object
+      properties:
+        id:
+          type: string
+        created_at:
+          type: string
+        state:
+          enum:
+          - queued
+          default: queued
+      required:
+      - id
+      - created_at
     Rate:
       title: Rate
       description: A pass rate, win rate or mean score, over the rows of one task and scale.
@@ -6929,6 +11112,37 @@ components:
       - judged
       - labelled
       additionalProperties: false
+    RecordedWithdrawal:
+      title: RecordedWithdrawal
+      description: It holds against every version, stored or not, except those in `answered_by`.
+      type: object
+      properties:
+        id:
+          type: string
+          pattern: ^[0-9a-f]{1,64}$
+        alarm:
+          $ref: '#/components/schemas/Alarm'
+        version:
+          description: The one under which it was raised.
+          type: integer
+        first_labels:
+          description: The ids of the first labels after the errors began to rise.
+          type: array
+          items:
+            type: string
+          default: []
+        answered_by:
+          description: The digests of the later fits that were tested against it.
+          type: array
+          items:
+            type: string
+            pattern: ^[0-9a-f]{1,64}$
+          default: []
+      required:
+      - id
+      - alarm
+      - version
+      additionalProperties: false
     Refit:
       title: Refit
       description: The latest automatic refit that did not replace this version.
@@ -6952,6 +11166,59 @@ components:
       required:
       - line
       - error
+    Regression:
+      title: Regression
+      description: Whether the rows got worse beyond chance. An abstention counts as the worst verdict.
+      type: object
+      properties:
+        state:
+          description: '`failed` if they did. `undecided` if `unjudged` pairs could decide it.'
+          enum:
+          - failed
+          - passed
+          - undecided
+        worse:
+          description: Pairs that fell, also by abstaining.
+          type: integer
+        better:
+          description: Pairs that rose, also from an abstention.
+          type: integer
+        now_abstaining:
+          description: Those of `worse` that fell by abstaining.
+          type: integer
+        unjudged:
+          description: Pairs with a failed or pending row.
+          type: integer
+        change:
+          description: The mean, if `unjudged` pairs go the worst way, and the best.
+          type: array
+          minItems: 2
+          maxItems: 2
+          prefixItems:
+          - type: number
+          - type: number
+          items: false
+        p_value:
+          description: One-sided, for the same two cases.
+          type: array
+          minItems: 2
+          maxItems: 2
+          prefixItems:
+          - type: number
+          - type: number
+          items: false
+        level:
+          description: 'Fails at this `p_value` or less: 1 - `confidence`, shared by all tests.'
+          type: number
+      required:
+      - state
+      - worse
+      - better
+      - now_abstaining
+      - unjudged
+      - change
+      - p_value
+      - level
     Report:
       title: Report
       description: What a batch shows so far.
@@ -6972,6 +11239,12 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Rate'
+        criteria:
+          description: For each checklist entry, by its name. Labels do not correct these.
+          type: object
+          additionalProperties:
+            $ref: '#/components/schemas/Rate'
+          default: {}
         distributions:
           type: array
           items:
@@ -7030,6 +11303,50 @@ components:
       - warnings
       - usage
       - notes
+    RestoreReceipt:
+      title: RestoreReceipt
+      type: object
+      properties:
+        calibrations:
+          type: array
+          items:
+            $ref: '#/components/schemas/RestoredCalibration'
+      required:
+      - calibrations
+    RestoredCalibration:
+      title: RestoredCalibration
+      type: object
+      properties:
+        name:
+          type: string
+        labels_added:
+          type: integer
+        labels_updated:
+          description: Where the backup's label was the later.
+          type: integer
+        versions_added:
+          type: integer
+        renumbered:
+          description: The versions whose numbers were taken, and their new ones.
+          type: object
+          additionalProperties:
+            type: integer
+        version:
+          description: The active one.
+          anyOf:
+          - type: integer
+          - type: 'null'
+        withdrawn:
+          description: Whether its guarantee is.
+          type: boolean
+      required:
+      - name
+      - labels_added
+      - labels_updated
+      - versions_added
+      - renumbered
+      - version
+      - withdrawn
     ReviewAnswer:
       title: ReviewAnswer
       type: object
@@ -7046,12 +11363,31 @@ components:
             minLength: 1
           - type: 'null'
           default: null
+        reviewer:
+          description: Who answers.
+          anyOf:
+          - type: string
+            maxLength: 512
+            minLength: 1
+          - type: 'null'
+          default: null
+        note:
+          description: Kept with the label.
+          anyOf:
+          - type: string
+            maxLength: 10000
+          - type: 'null'
+          default: null
+        reveal:
+          description: False keeps the panel's verdict back, so a correction certifies.
+          type: boolean
+          default: true
       required:
       - label
       additionalProperties: false
     ReviewItem:
       title: ReviewItem
-      description: Nothing here tells what the panel said, why the item was kept, or who wrote it.
+      description: Nothing here tells the panel's verdict, or who wrote the item.
       type: object
       properties:
         id:
@@ -7068,25 +11404,56 @@ components:
           - type: 'null'
         queued_at:
           type: string
+        counts:
+          description: Whether its answer will certify, if the page is answered in order.
+          type: boolean
+        uncounted:
+          description: 'Why not: it was `chosen` on purpose, too many before it were `passed_over`, or
+            it has a label and is part of the `overlap` between people.'
+          anyOf:
+          - enum:
+            - chosen
+            - overlap
+            - passed_over
+          - type: 'null'
+        skipped:
+          type: boolean
       required:
       - id
       - request
       - choices
       - queued_at
+      - counts
+      - uncounted
+      - skipped
     ReviewQueue:
       title: ReviewQueue
       type: object
       properties:
         enabled:
-          description: Whether the operator has switched review on.
+          description: Whether live traffic feeds the queue.
           type: boolean
         waiting:
           description: All that wait, not only those in `items`.
+          type: integer
+        skipped:
+          description: Of those that wait.
           type: integer
         representative:
           description: False while so much of the random sample has been skipped or discarded that answers
             are marked `targeted`.
           type: boolean
+        skips_left:
+          description: How many more may be skipped or discarded before that happens.
+          type: integer
+        agreement:
+          anyOf:
+          - $ref: '#/components/schemas/ReviewerAgreement'
+          - type: 'null'
+        judging:
+          anyOf:
+          - $ref: '#/components/schemas/Judging'
+          - type: 'null'
         items:
           description: In the order in which to answer them.
           type: array
@@ -7095,8 +11462,52 @@ components:
       required:
       - enabled
       - waiting
+      - skipped
       - representative
+      - skips_left
+      - agreement
+      - judging
       - items
+    ReviewReceipt:
+      title: ReviewReceipt
+      description: Each row is counted under one of `added`, `known`, `left_out` and `malformed`.
+      type: object
+      properties:
+        waiting:
+          description: How many items the queue now has.
+          type: integer
+        added:
+          type: integer
+        known:
+          description: They wait already, have a label, or repeat a row.
+          type: integer
+        left_out:
+          description: Not drawn, of more than `size`.
+          type: integer
+        malformed:
+          type: integer
+        errors:
+          description: The first 20 malformed rows.
+          type: array
+          items:
+            $ref: '#/components/schemas/RefusedLabel'
+        ignored_labels:
+          description: Rows whose `label` was passed over.
+          type: integer
+        reading:
+          description: Only in the reply to an upload that was a file.
+          anyOf:
+          - $ref: '#/components/schemas/FileReading'
+          - type: 'null'
+          default: null
+      required:
+      - waiting
+      - added
+      - known
+      - left_out
+      - malformed
+      - errors
+      - ignored_labels
     Reviewed:
       title: Reviewed
       description: The label that an answer became, and what the panel had said.
@@ -7119,13 +11530,76 @@ components:
           - type: boolean
           - type: 'null'
         evaluation:
-          $ref: '#/components/schemas/Evaluation'
+          description: Null if a supplied item is not yet judged, or the verdict is kept back.
+          anyOf:
+          - $ref: '#/components/schemas/Evaluation'
+          - type: 'null'
       required:
       - id
       - label
       - sampling
       - agrees
       - evaluation
+    ReviewerAgreement:
+      title: ReviewerAgreement
+      description: How often a second person gave the first one's answer. No judge can be shown to beat
+        it.
+      type: object
+      properties:
+        items:
+          type: integer
+        agreed:
+          type: integer
+      required:
+      - items
+      - agreed
+    RiseSoFar:
+      title: RiseSoFar
+      description: A rise in the panel's errors that has not yet raised an alarm.
+      type: object
+      properties:
+        level:
+          description: 'The CUSUM: 0 is calm, and 1 is an alarm.'
+          type: number
+          minimum: 0
+          maximum: 1
+        error:
+          type: number
+          minimum: 0
+          maximum: 1
+        labels:
+          type: integer
+          minimum: 1
+          maximum: 1000000000
+      required:
+      - level
+      - error
+      - labels
+      additionalProperties: false
+    RowCause:
+      title: RowCause
+      description: A mistake that one or more rows of an upload have.
+      type: object
+      properties:
+        line:
+          description: The first line that has it, from 1.
+          type: integer
+        rows:
+          type: integer
+        code:
+          type: string
+        detail:
+          type: string
+        field:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+      required:
+      - line
+      - rows
+      - code
+      - detail
     Rubric:
       title: Rubric
       type: object
@@ -7181,6 +11655,47 @@ components:
             $ref: '#/components/schemas/Rubric'
       required:
       - rubrics
+    Rule:
+      title: Rule
+      description: A test that code decides, before any judge is asked and at no cost.
+      type: object
+      properties:
+        kind:
+          enum:
+          - contains
+          - equals
+          - given
+          - json
+          - regex
+          - tool_called
+        value:
+          description: The text, the RE2 pattern or the tool's name. For `given`, the result.
+          anyOf:
+          - type: string
+          - type: boolean
+          - type: 'null'
+          default: null
+        value_from:
+          description: Take the value from `reference` or `metadata.KEY`, row by row.
+          anyOf:
+          - type: string
+            maxLength: 512
+            pattern: ^(reference|metadata\..+)$
+          - type: 'null'
+          default: null
+        schema:
+          description: 'For `json`: a JSON Schema that it must fit.'
+          anyOf:
+          - type: object
+          - type: 'null'
+          default: null
+        negate:
+          description: Pass where the test does not hold.
+          type: boolean
+          default: false
+      required:
+      - kind
+      additionalProperties: false
     Rung:
       title: Rung
       description: What deciding at or above one confidence did to the held-out labels.
@@ -7212,6 +11727,11 @@ components:
           type: number
           minimum: 0
           maximum: 1000000000000.0
+        passes:
+          anyOf:
+          - $ref: '#/components/schemas/PassTest'
+          - type: 'null'
+          default: null
       required:
       - threshold
       - decided
@@ -7219,6 +11739,67 @@ components:
       - predicted_error
       - bound
       - effective_labels
+      additionalProperties: false
+    Sample:
+      title: Sample
+      type: object
+      properties:
+        ids:
+          description: In the random order in which to label them.
+          type: array
+          items:
+            type: string
+        population:
+          description: How many there were to draw from.
+          type: integer
+        until:
+          description: Its labels speak for no request from then on.
+          type: string
+        queued:
+          description: How many of them wait for review. The rest can be labelled by id.
+          type: integer
+      required:
+      - ids
+      - population
+      - until
+      - queued
+    SampleRequest:
+      title: SampleRequest
+      description: Which judged requests to draw from. `since` and `until` are widened to whole hours.
+      type: object
+      properties:
+        monitor:
+          type: string
+          maxLength: 128
+          minLength: 1
+          pattern: ^[^\x00-\x1f]+$
+        size:
+          type: integer
+          minimum: 1
+          maximum: 1000
+          default: 100
+        since:
+          description: 'From this date or time on: ISO 8601, in UTC by default.'
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        until:
+          description: Before this date or time.
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        calibration:
+          description: Send the items to this calibration's review queue.
+          anyOf:
+          - type: string
+            maxLength: 512
+            minLength: 1
+          - type: 'null'
+          default: null
+      required:
+      - monitor
       additionalProperties: false
     Scope:
       title: Scope
@@ -7293,11 +11874,32 @@ components:
           - split
           default: cross_fit
         seating:
-          description: Whether the fit picks the judges who sit, or they rotate over items.
+          description: Whether the fit picks the judges who sit, or they rotate over items. With `escalating`,
+            two rotate, and the rest of the pool is asked where they are not enough.
           enum:
           - chosen
+          - escalating
           - rotating
           default: chosen
+        early_stop:
+          description: Ask the pool's judges in turn, until the others' votes are foreseeable.
+          type: boolean
+          default: false
+        ties:
+          description: For `compare`. With `either`, only the opposite side is an error.
+          enum:
+          - either
+          - strict
+          default: strict
+        target_error:
+          description: Fit at planned label counts until this `max_error` is certified, and keep only
+            the judges who are worth their price.
+          anyOf:
+          - type: number
+            minimum: 0.001
+            maximum: 0.5
+          - type: 'null'
+          default: null
       required:
       - task
       additionalProperties: false
@@ -7385,11 +11987,11 @@ components:
       additionalProperties: false
     Slice:
       title: Slice
-      description: The rows that share one value of a metadata key.
+      description: The rows that share one value of each metadata key.
       type: object
       properties:
         value:
-          description: As text. Null for rows that have none.
+          description: As text; several have ` / ` between. Null for rows with none.
           anyOf:
           - type: string
           - type: 'null'
@@ -7400,10 +12002,39 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Rate'
           - type: 'null'
+        values:
+          description: One for each of `keys`.
+          type: array
+          items:
+            anyOf:
+            - type: string
+            - type: 'null'
+          default: []
       required:
       - value
       - counts
       - rate
+    SourcePassage:
+      title: SourcePassage
+      description: A passage of the context, with the caller's own id for it.
+      type: object
+      properties:
+        text:
+          type: string
+        id:
+          description: Returned with the evidence for `claims`. No judge sees it.
+          anyOf:
+          - type: string
+            maxLength: 512
+            minLength: 1
+          - type: integer
+            minimum: -9223372036854775808
+            maximum: 9223372036854775807
+          - type: 'null'
+          default: null
+      required:
+      - text
+      additionalProperties: false
     Span:
       title: Span
       description: 'Standardises a measure, within what the labels showed: no weight is extrapolated.'
@@ -7477,6 +12108,119 @@ components:
       - ties
       - losses
       - undecided
+    StoredEvaluation:
+      title: StoredEvaluation
+      description: Once it is `done`, it has either `evaluation` or `error`.
+      type: object
+      properties:
+        id:
+          type: string
+        created_at:
+          type: string
+        state:
+          enum:
+          - done
+          - queued
+        request:
+          description: With its calibration's scope and version filled in.
+          $ref: '#/components/schemas/EvaluationRequest'
+        evaluation:
+          anyOf:
+          - $ref: '#/components/schemas/Evaluation'
+          - type: 'null'
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/Problem'
+          - type: 'null'
+        label:
+          anyOf:
+          - $ref: '#/components/schemas/EvaluationLabel'
+          - type: 'null'
+        batch:
+          anyOf:
+          - $ref: '#/components/schemas/BatchPlace'
+          - type: 'null'
+          default: null
+      required:
+      - id
+      - created_at
+      - state
+      - request
+      - evaluation
+      - error
+      - label
+    StoredLabel:
+      title: StoredLabel
+      type: object
+      properties:
+        row:
+          description: As it is exported.
+          $ref: '#/components/schemas/LabelRow'
+        history:
+          description: Oldest first. The last is the one that stands.
+          type: array
+          items:
+            $ref: '#/components/schemas/LabelRevision'
+      required:
+      - row
+      - history
+    TargetProgress:
+      title: TargetProgress
+      description: How far labelling has come toward `target_error`.
+      type: object
+      properties:
+        target_error:
+          type: number
+        state:
+          description: 'All but `labelling` mean: stop.'
+          enum:
+          - certified
+          - labelling
+          - out_of_looks
+          - out_of_reach
+        labels:
+          description: The random ones.
+          type: integer
+        planned:
+          description: The label counts at which it is fitted.
+          type: array
+          items:
+            type: integer
+        next_look:
+          description: The next of them.
+          anyOf:
+          - type: integer
+          - type: 'null'
+        expected_labels:
+          description: An estimate of the count needed.
+          anyOf:
+          - type: integer
+          - type: 'null'
+        decided:
+          description: At the best look. 0 until one certifies.
+          type: number
+        best_look:
+          description: The number of the look to serve.
+          anyOf:
+          - type: integer
+          - type: 'null'
+        looks:
+          type: array
+          items:
+            $ref: '#/components/schemas/Look'
+        detail:
+          type: string
+      required:
+      - target_error
+      - state
+      - labels
+      - planned
+      - next_look
+      - expected_labels
+      - decided
+      - best_look
+      - looks
+      - detail
     TrainingExample:
       title: TrainingExample
       description: A judge's prompt, and the label as its reply.
@@ -7507,6 +12251,98 @@ components:
       required:
       - role
       - content
+    Trend:
+      title: Trend
+      type: object
+      properties:
+        rows:
+          description: By key. A period with no request has none.
+          type: array
+          items:
+            $ref: '#/components/schemas/TrendRow'
+        confidence:
+          description: The level of every interval.
+          type: number
+        notes:
+          type: array
+          items:
+            $ref: '#/components/schemas/Note'
+      required:
+      - rows
+      - confidence
+      - notes
+    TrendRow:
+      title: TrendRow
+      type: object
+      properties:
+        key:
+          description: A value for each `by`; null where they have none.
+          type: object
+          additionalProperties:
+            anyOf:
+            - type: string
+            - type: 'null'
+        counts:
+          $ref: '#/components/schemas/Counts'
+        rate:
+          description: Null unless there is one task and scale.
+          anyOf:
+          - $ref: '#/components/schemas/Rate'
+          - type: 'null'
+        rates:
+          description: For the 20 commonest tasks and scales.
+          type: array
+          items:
+            $ref: '#/components/schemas/Rate'
+        verdicts:
+          description: Decided ones by verdict, but for scores.
+          type: object
+          additionalProperties:
+            type: integer
+        abstentions:
+          description: By reason.
+          type: object
+          additionalProperties:
+            type: integer
+        errors:
+          description: Failed ones by error code.
+          type: object
+          additionalProperties:
+            type: integer
+        warnings:
+          description: By warning code.
+          type: object
+          additionalProperties:
+            type: integer
+        usage:
+          $ref: '#/components/schemas/Usage'
+        authors:
+          description: Best first.
+          type: array
+          items:
+            $ref: '#/components/schemas/AuthorTrend'
+        longer_win_rate:
+          description: How often the longer text won a `compare`. It may be the better, too.
+          anyOf:
+          - $ref: '#/components/schemas/Estimate'
+          - type: 'null'
+        judges:
+          type: array
+          items:
+            $ref: '#/components/schemas/JudgeTrend'
+      required:
+      - key
+      - counts
+      - rate
+      - rates
+      - verdicts
+      - abstentions
+      - errors
+      - warnings
+      - usage
+      - authors
+      - longer_win_rate
+      - judges
     Usage:
       title: Usage
       description: What this request spent, retries included.
@@ -7527,7 +12363,55 @@ components:
           - type: number
           - type: 'null'
           default: 0.0
+        by_judge:
+          description: In the reply to a request that made a call. A sum has none.
+          type: object
+          additionalProperties:
+            $ref: '#/components/schemas/JudgeUsage'
       required: []
+    VersionComparison:
+      title: VersionComparison
+      description: The latest fit's version, beside the one that was active when it was fitted.
+      type: object
+      properties:
+        against:
+          type: integer
+        before:
+          $ref: '#/components/schemas/VersionFigures'
+        after:
+          $ref: '#/components/schemas/VersionFigures'
+        bounds:
+          type: array
+          items:
+            $ref: '#/components/schemas/BoundChange'
+      required:
+      - against
+      - before
+      - after
+      - bounds
+    VersionFigures:
+      title: VersionFigures
+      type: object
+      properties:
+        labels:
+          type: integer
+        accuracy:
+          anyOf:
+          - type: number
+          - type: 'null'
+        lowest_error:
+          anyOf:
+          - type: number
+          - type: 'null'
+        cost_per_verdict_usd:
+          anyOf:
+          - type: number
+          - type: 'null'
+      required:
+      - labels
+      - accuracy
+      - lowest_error
+      - cost_per_verdict_usd
     VersionList:
       title: VersionList
       type: object
@@ -7547,6 +12431,13 @@ components:
           type: integer
         active:
           type: boolean
+        withdrawn:
+          description: Whether its guarantee is.
+          type: boolean
+          default: false
+        provisional:
+          type: boolean
+          default: false
         source:
           enum:
           - fit
@@ -7612,6 +12503,9 @@ components:
         criterion:
           description: Its name on the `checklist`.
           type: string
+        candidate:
+          description: 'For a `score` of several: the index of the one judged.'
+          type: integer
         verdict:
           anyOf:
           - type: string
@@ -7637,6 +12531,11 @@ components:
           - type: string
           - type: 'null'
           default: null
+        claims:
+          description: 'With `claims`: its vote on each, in their order.'
+          type: array
+          items:
+            $ref: '#/components/schemas/ClaimVote'
       required:
       - outcome
       - judge

@@ -4,9 +4,9 @@ import os
 import sys
 from pathlib import Path
 
-from venire._config.file import read_config_file
-from venire._errors import ConfigError
-from venire._vendors import judges_from_environment
+from venire._judges.llm.hosted import judges_from_environment
+from venire._schema.errors import ConfigError
+from venire._service.settings.file import read_config_file
 
 
 def needs_local_judges() -> bool:

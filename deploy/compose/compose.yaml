@@ -18,10 +18,12 @@ x-venire: &venire
     VENIRE_CONFIG: /etc/venire/venire.toml
     VENIRE_API_KEYS: ${VENIRE_API_KEYS:?run ./write-secrets}
     REDIS_URL: redis://:${REDIS_PASSWORD:?run ./write-secrets}@redis:6379
+    DATABASE_URL: postgresql://venire:${POSTGRES_PASSWORD:?run ./write-secrets}@postgresql/venire
   volumes: ["../service:/etc/venire:ro"]
   stop_grace_period: 90s
   depends_on:
     redis: {condition: service_healthy}
+    postgresql: {condition: service_started}  # verdicts do not wait for history
 
 x-api: &api
   <<: *venire
@@ -80,6 +82,22 @@ services:
       interval: 5s
       start_period: 5m  # to read a large append-only file
 
+  postgresql:
+    <<: *confined
+    image: postgres:17-alpine
+    user: postgres
+    environment:
+      POSTGRES_USER: venire
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?run ./write-secrets}
+    tmpfs: [/tmp, "/var/run/postgresql:mode=1777"]
+    shm_size: 256m
+    volumes: ["postgresql:/var/lib/postgresql/data"]
+    networks: [store]
+    healthcheck:
+      test: [CMD, pg_isready, -q, -h, 127.0.0.1, -U, venire]
+      interval: 5s
+      start_period: 5m  # to recover from a crash
+
   prometheus:
     <<: *confined
     image: prom/prometheus:v3.5.0
@@ -113,5 +131,6 @@ networks:
 
 volumes:
   redis:
+  postgresql:
   prometheus:
   grafana:

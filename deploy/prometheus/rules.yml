@@ -10,7 +10,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "No Venire replica can be scraped."
-          runbook: docs/runbook.md#veniredown
+          runbook: docs/how-to/runbook.md#veniredown
 
       - alert: VenireReplicaDown
         expr: |
@@ -19,7 +19,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} of {{ $labels.job }} cannot be scraped."
-          runbook: docs/runbook.md#venirereplicadown
+          runbook: docs/how-to/runbook.md#venirereplicadown
 
       - alert: VenireErrors
         expr: |
@@ -30,7 +30,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "Over 5% of API requests end in a 5xx."
-          runbook: docs/runbook.md#venireerrors
+          runbook: docs/how-to/runbook.md#venireerrors
 
       - alert: VenireSlow
         expr: |
@@ -41,7 +41,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "Over 5% of evaluations take more than 30 seconds."
-          runbook: docs/runbook.md#venireslow
+          runbook: docs/how-to/runbook.md#venireslow
 
       - alert: VenireJudgeDown
         expr: |
@@ -50,7 +50,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "The judge {{ $labels.judge }} is not being called, since its breaker is open."
-          runbook: docs/runbook.md#venirejudgedown
+          runbook: docs/how-to/runbook.md#venirejudgedown
 
       - alert: VenireJudgeFailing
         expr: |
@@ -61,7 +61,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "Over a quarter of the calls to {{ $labels.judge }} give no answer."
-          runbook: docs/runbook.md#venirejudgefailing
+          runbook: docs/how-to/runbook.md#venirejudgefailing
 
       - alert: VenireAbstentionSurge
         expr: |
@@ -74,7 +74,20 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "Abstentions on {{ $labels.task }} are 15 points above the day's share."
-          runbook: docs/runbook.md#venireabstentionsurge
+          runbook: docs/how-to/runbook.md#venireabstentionsurge
+
+      - alert: VenirePassRateFalling
+        expr: |
+          sum by (namespace, monitor) (rate(venire_verdicts_total{verdict="pass"}[1d]))
+            / sum by (namespace, monitor) (rate(venire_verdicts_total{verdict=~"pass|fail"}[1d]))
+            - sum by (namespace, monitor) (rate(venire_verdicts_total{verdict="pass"}[30m]))
+            / sum by (namespace, monitor) (rate(venire_verdicts_total{verdict=~"pass|fail"}[30m])) > 0.1
+          and sum by (namespace, monitor) (increase(venire_verdicts_total{verdict=~"pass|fail"}[30m])) > 200
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "The pass rate of {{ $labels.monitor }} is 10 points below the day's."
+          runbook: docs/how-to/runbook.md#venirepassratefalling
 
       - alert: VenireCalibrationDrift
         expr: |
@@ -83,7 +96,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "A calibration has drifted, and may have lost its guarantee."
-          runbook: docs/runbook.md#venirecalibrationdrift
+          runbook: docs/how-to/runbook.md#venirecalibrationdrift
 
       - alert: VenireCalibrationStale
         expr: |
@@ -92,7 +105,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "A calibration was fitted for other judges than those that now sit."
-          runbook: docs/runbook.md#venirecalibrationstale
+          runbook: docs/how-to/runbook.md#venirecalibrationstale
 
       - alert: VenireSpendHigh
         expr: |
@@ -101,7 +114,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "Judges cost over 50 USD in the last hour."
-          runbook: docs/runbook.md#venirespendhigh
+          runbook: docs/how-to/runbook.md#venirespendhigh
 
       - alert: VenireSpendCapReached
         expr: |
@@ -110,7 +123,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "A tenant is being refused at its daily spend cap."
-          runbook: docs/runbook.md#venirespendcapreached
+          runbook: docs/how-to/runbook.md#venirespendcapreached
 
       - alert: VenireRedisDown
         expr: |
@@ -119,7 +132,24 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "A replica has been without Redis for most of the last 2 minutes."
-          runbook: docs/runbook.md#venireredisdown
+          runbook: docs/how-to/runbook.md#venireredisdown
+
+      - alert: VenireHistoryDown
+        expr: |
+          min by (namespace) (venire_history_up) == 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "A replica cannot write to the history database."
+          runbook: docs/how-to/runbook.md#venirehistorydown
+
+      - alert: VenireHistoryDropped
+        expr: |
+          sum by (namespace) (increase(venire_history_dropped_total[15m])) > 0
+        labels: {severity: critical}
+        annotations:
+          summary: "Evaluations are being lost to history."
+          runbook: docs/how-to/runbook.md#venirehistorydropped
 
       - alert: VenireNoWorker
         expr: |
@@ -128,7 +158,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "No worker can be scraped, so batches wait and their backlog is unknown."
-          runbook: docs/runbook.md#venirenoworker
+          runbook: docs/how-to/runbook.md#venirenoworker
 
       - alert: VenireBatchBacklog
         expr: |
@@ -139,7 +169,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "At this pace the {{ $labels.kind }} backlog needs over 6 hours."
-          runbook: docs/runbook.md#venirebatchbacklog
+          runbook: docs/how-to/runbook.md#venirebatchbacklog
 
       - alert: VenireBatchStalled
         expr: |
@@ -149,4 +179,4 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "Rows of kind {{ $labels.kind }} wait, and none gets a result."
-          runbook: docs/runbook.md#venirebatchstalled
+          runbook: docs/how-to/runbook.md#venirebatchstalled

@@ -16,10 +16,10 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from random import Random
 
-from tests.batches.driving import Batch, one_judge
 from tests.support.redis_servers import RedisServer, wait_until
 from tests.support.scripted_vendor import Reply, ScriptedVendor
 from tests.support.service import Service, check, judges
+from tests.workflows.batches.driving import Batch, one_judge
 
 # Words at random, so that results compress no better than prose does.
 WORDS = sorted(set(re.findall(r"[a-z]+", (Path(__file__).parents[2] / "README.md").read_text())))

@@ -22,10 +22,11 @@ from tests.benchmarks.calibration_draws import (
 )
 from tests.benchmarks.calibration_votes import read_votes
 from tests.benchmarks.recorded import add_data_option
-from venire._calibration.fit import fit
-from venire._calibration.self_preference import self_preference_of
-from venire._judging.case import open_case
-from venire._judging.deliberation import Ask, Call, deliberate
+from venire._panel.calibrated.scope import within_scope
+from venire._panel.case import open_case
+from venire._panel.deliberation import Ask, Call, deliberate
+from venire._stats.fitting.fit import fit
+from venire._stats.fitting.self_preference import self_preference_of
 
 ACCURACY = {"llmbar": 88, "prd_vicuna80": 79.5, "rewardbench2": 93, "triviaqa": 93}
 DECIDED = {"llmbar": 80, "rewardbench2": 82, "triviaqa": 75, "mtbench_conf": 58}
@@ -158,13 +159,19 @@ def fit_all(votes, cases):
     panel = votes.panel()
     fingerprints = {judge.name: judge.model for judge in panel.pool}
     return fit(
-        cases, name="c", version=1, scope=votes.scope(), panel=panel, fingerprints=fingerprints
+        cases,
+        name="c",
+        version=1,
+        scope=votes.scope(),
+        panel=panel,
+        fingerprints=fingerprints,
+        prompt="p",
     )
 
 
-def serve(votes, item, calibration, **fields):
-    request = votes.request(item, authors=False, **fields)
-    case = open_case(request, votes.panel(), calibration=calibration)
+def serve(votes, item, calibration, *, seats=None, **fields):
+    request = within_scope(votes.request(item, authors=False, **fields), votes.scope())
+    case = open_case(request, votes.panel(seats), calibration=calibration)
     recorded, ballots = {Call(b.judge, b.order): b for b in votes.ballots(item)}, {}
     while isinstance(step := deliberate(case, ballots), Ask):
         ballots |= {call: recorded[call] for call in step.calls}

@@ -8,18 +8,27 @@ import re
 import tempfile
 import time
 from collections import Counter
+from functools import partial
 from random import Random
 from statistics import median
 
 from tests.benchmarks.calibration_votes import read_votes
 from tests.benchmarks.recorded import add_data_option
-from tests.calibrations.labelling import Calibration
 from tests.support.scripted_vendor import Reply, ScriptedVendor
 from tests.support.service import Service, ballot
-from venire._contract.ballots import VoteBallot
+from tests.workflows.calibrations.labelling import Calibration
+from venire._schema.api.ballots import VoteBallot
 
 MAX_ERROR = 0.15
+STRICTER_ERROR = 0.1
 ROUNDS = 5
+SCOPES = {
+    "all": {"panel": "all"},
+    "default": {},
+    "early": {"early_stop": True},
+    "escalating": {"seating": "escalating"},
+    "cheapest": {"early_stop": True, "target_error": MAX_ERROR},
+}
 
 
 def replaying(votes):
@@ -43,13 +52,19 @@ def request_for(number, item):
     return {"input": f"Recorded item {number}. {item.input or ''}", "candidates": candidates}
 
 
-def show_agreement(service, rows, name, **fields):
-    replies = [(service.evaluate(request | fields), gold) for request, gold in rows]
+def show_agreement(service, vendor, rows, name, *, whole_pool, **fields):
+    """With the cache off, and the calls counted where they arrive."""
+    before = len(vendor.calls)
+    replies = [(service.evaluate(row | fields | {"cache": "off"}), gold) for row, gold in rows]
+    calls = len(vendor.calls) - before
     heard = [(reply.json(), gold) for reply, gold in replies if reply.is_success]
     right = Counter(e["verdict"] == gold for e, gold in heard if e["status"] == "decided")
-    error = f"{right[False] / right.total():.1%}" if right else "none"
-    decided = f"{right.total() / len(rows):.1%} decided"
-    print(f"{name}: {decided}, {error} of them wrong, {len(rows) - len(heard)} failed")
+    decided, wrong = right.total(), right[False]
+    print(
+        f"{name}: {calls} calls ({calls / whole_pool:.1%}), "
+        f"{decided} decided ({decided / len(rows):.1%}), "
+        f"{wrong} wrong ({wrong / max(decided, 1):.1%}), {len(rows) - len(heard)} failed"
+    )
 
 
 def show_cpu(service, requests, name, *, plain, calibrated):
@@ -88,25 +103,31 @@ def main():
             },
         }
         with Service(folder, config) as service:
-            for panel in ("all", "default"):
-                calibration = Calibration(service, panel).define("compare", panel=panel)
+            for name, scope in SCOPES.items():
+                calibration = Calibration(service, name).define("compare", **scope)
                 calibration.add(labels)
                 started = time.monotonic()
                 state = calibration.fit()
                 print(
-                    f"Panel {panel}: {state['state']} on {state['labels']} labels, with "
+                    f"{name}: {state['state']} on {state['labels']} labels, with "
                     f"{state['fit']['usage']['calls']} calls, in {time.monotonic() - started:.1f} s"
                 )
-            print(f"{len(unseen)} unseen items, all {len(names)} judges seated")
-            show_agreement(service, unseen, "Plain", task="compare", panel="all", min_confidence=0)
-            show_agreement(service, unseen, "Calibrated", calibration="all", min_confidence=0)
-            show_agreement(service, unseen, "Certified", calibration="all", max_error=MAX_ERROR)
+            whole_pool = 2 * len(names) * len(unseen)
+            print(f"{len(unseen)} unseen items. All {len(names)} judges take {whole_pool} calls.")
+            show = partial(show_agreement, service, vendor, unseen, whole_pool=whole_pool)
+            show("Plain", task="compare", panel="all", min_confidence=0)
+            show("Calibrated", calibration="all", min_confidence=0)
+            for max_error in (MAX_ERROR, STRICTER_ERROR):
+                for name in ("all", "early", "escalating", "cheapest"):
+                    show(f"At {max_error:g}, {name}", calibration=name, max_error=max_error)
 
             requests = [request for request, _ in unseen]
             plain = {"task": "compare"}
             calibrated = {"calibration": "default", "max_error": MAX_ERROR}
             off = {"cache": "off"}
             show_cpu(service, requests, "judged", plain=plain | off, calibrated=calibrated | off)
+            early = calibrated | off | {"calibration": "early"}
+            show_cpu(service, requests, "early stop", plain=plain | off, calibrated=early)
             show_cpu(service, requests[:50] * 16, "cached", plain=plain, calibrated=calibrated)
 
 

@@ -4,15 +4,15 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
 
-from tests.benchmarks.recorded import read_recorded
-from venire._calibration.evidence import LabelledCase, gather
-from venire._contract.ballots import FailureBallot, VoteBallot
-from venire._contract.calibration import Scope
-from venire._contract.request import Candidate, EvaluationRequest
-from venire._judging.calibrated.scope import settled
-from venire._judging.case import open_case
-from venire._judging.families import families_of
-from venire._judging.panel import Judge, Panel
+from tests.benchmarks.recorded import names_with_votes, read_recorded
+from venire._panel.calibrated.scope import settled
+from venire._panel.case import open_case
+from venire._panel.families import families_of
+from venire._panel.panel import JudgeInfo, Panel
+from venire._schema.api.ballots import FailureBallot, VoteBallot
+from venire._schema.api.calibration import Scope
+from venire._schema.api.request import Candidate, EvaluationRequest
+from venire._stats.fitting.evidence import LabelledCase, gather
 
 _TASKS = {"pairwise": "compare", "binary": "check", "score": "score"}
 _UNSTATED_CONFIDENCE = 0.85
@@ -41,7 +41,9 @@ class Votes:
         """Without `seats`, every judge that voted on an item sits."""
         vendors = {vote.judge: vote.vendor for item in self.items for vote in item.votes}
         pool = tuple(
-            Judge(name=name, model=name, families=families_of(name) or frozenset({vendor or name}))
+            JudgeInfo(
+                name=name, model=name, families=families_of(name) or frozenset({vendor or name})
+            )
             for name, vendor in sorted(vendors.items())
         )
         if seats is None:
@@ -90,9 +92,7 @@ class Votes:
 
 
 def read_votes(folder, names=()):
-    for name in names or sorted(
-        p.name.removesuffix(".jsonl.gz") for p in folder.glob("*.jsonl.gz")
-    ):
+    for name in names or names_with_votes(folder):
         by_criterion = defaultdict(list)
         for item in read_recorded(folder, name):
             if item.votes and item.gold is not None:

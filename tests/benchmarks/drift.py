@@ -15,19 +15,19 @@ from pathlib import Path
 import numpy as np
 
 from tests.benchmarks.calibration_votes import read_votes
-from tests.calibration.world import World
-from venire._calibration.benches import try_bench
-from venire._calibration.evidence import CONVICTION, TIE, VOTE, gather
-from venire._calibration.features import Features
-from venire._calibration.performance import credit, joint_vote, performance_of
-from venire._calibration.seats import seating
-from venire._calibration.training import Training
-from venire._contract.calibration import Scope
-from venire._drift.baseline import baseline_from, label_worth
-from venire._drift.labelled import count_labels
-from venire._drift.observation import Observation
-from venire._drift.state import Monitor
-from venire._judging.calibrated.scope import settled
+from tests.stats.fitting.world import World
+from venire._panel.calibrated.scope import settled
+from venire._schema.api.calibration import Scope
+from venire._stats.drift.baseline import baseline_from, label_worth
+from venire._stats.drift.labelled import count_labels
+from venire._stats.drift.observation import Observation
+from venire._stats.drift.state import DriftEvidence
+from venire._stats.fitting.evidence import CONVICTION, TIE, VOTE, gather
+from venire._stats.fitting.features import Features
+from venire._stats.fitting.performance import credit, joint_vote, performance_of
+from venire._stats.fitting.seatings import try_seating
+from venire._stats.fitting.seats import seating
+from venire._stats.fitting.training import Training
 
 FIT_LABELS = 300
 STEADY_LABELS = 2000
@@ -92,7 +92,7 @@ class Version:
 
     def __init__(self, evidence, scope):
         self._training = training = Training(evidence, scope)
-        self._trial = trial = try_bench(training, training.usual)
+        self._trial = trial = try_seating(training, training.usual)
         held_out = evidence.take(training.held_out)
         self.baseline = baseline_from(
             performance_of(held_out, trial.held_out),
@@ -101,14 +101,20 @@ class Version:
                 for judge, name in enumerate(evidence.names)
                 if judge not in evidence.untried
             },
-            worth=label_worth(trial.ladder, len(held_out)),
+            worth=label_worth(trial.tests, len(held_out)),
         )
 
-    def observe(self, evidence):
+    def _forecast(self, evidence):
         training = self._training
         seated = seating(evidence, training.ranking, absent=frozenset(), recusing=True)
         features, rows = Features(evidence, training.spans), np.arange(len(evidence))
-        said = self._trial.model.forecast(features, seated, rows)
+        return self._trial.model.forecast(features, seated, rows)
+
+    def losses(self, evidence):
+        return 1 - credit(evidence, self._forecast(evidence))
+
+    def observe(self, evidence):
+        said = self._forecast(evidence)
         columns = (evidence.groups, 1 - credit(evidence, said), said.score, evidence.labels)
         return [
             Observation(
@@ -140,7 +146,7 @@ def turned_to_noise(evidence, judge, rng):
     if evidence.scoring:
         own[:, VOTE] = rng.random(size) * evidence.voted[:, judge]
     else:
-        tosses = rng.choice([-1.0, 1.0], (size, 2 if evidence.task == "compare" else 1))
+        tosses = rng.choice([-1.0, 1.0], (size, 2 if evidence.shape.mirrors else 1))
         own[:, VOTE] = tosses.mean(axis=1) * evidence.voted[:, judge]
         own[:, CONVICTION] = np.abs(own[:, CONVICTION]) * own[:, VOTE]
         own[:, TIE] = 0
@@ -149,7 +155,7 @@ def turned_to_noise(evidence, judge, rng):
 
 def run(source, scope, fit_labels):
     version = Version(source.draw(fit_labels), scope)
-    steady, monitor = version.observe(source.draw(STEADY_LABELS)), Monitor()
+    steady, monitor = version.observe(source.draw(STEADY_LABELS)), DriftEvidence()
 
     def feed(monitor, observations):
         """Return after how many labels each kind of alarm was first raised."""

@@ -23,7 +23,7 @@ import httpx
 from msgspec import Struct
 
 from tests.benchmarks.recorded import add_data_option, read_recorded
-from venire._local import DEFAULT_JUDGES
+from venire._judges.llm.local import DEFAULT_JUDGES
 
 
 class Outcome(Struct, frozen=True, kw_only=True):

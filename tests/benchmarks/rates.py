@@ -14,10 +14,10 @@ import numpy as np
 from msgspec.structs import replace
 
 from tests.benchmarks.recorded import add_data_option, read_recorded
-from venire._contract.rates import JudgedCounts, LabelledCounts, RatesRequest
-from venire._reports.correction import correct_rate
-from venire._reports.rate import estimate_rate
-from venire._reports.rows import ReportRow
+from venire._schema.api.rates import JudgedCounts, LabelledCounts, RatesRequest
+from venire._stats.rates.correction import correct_rate
+from venire._stats.rates.rate import estimate_rate
+from venire._stats.rates.rows import ReportRow
 
 LABELS = 200
 VERDICTS = 2000

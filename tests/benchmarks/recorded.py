@@ -55,3 +55,11 @@ def _folder(text):
     if not Path(text).is_dir():
         raise argparse.ArgumentTypeError(f"{text} is not a folder")
     return Path(text)
+
+
+def names_with_votes(folder):
+    """The folder may also hold files of labelled requests, which no judge has voted on."""
+    for path in sorted(folder.glob("*.jsonl.gz")):
+        with gzip.open(path) as lines:
+            if "votes" in msgspec.json.decode(next(lines)):
+                yield path.name.removesuffix(".jsonl.gz")

@@ -6,12 +6,12 @@ python -m tests.benchmarks.self_preference --data DIR
 import argparse
 
 from tests.benchmarks.recorded import add_data_option, read_recorded
-from tests.judging.court import panel_of
-from venire._auditing.planning import plan
-from venire._auditing.report import report
-from venire._contract.audit import AuditOptions, AuditRow
-from venire._contract.ballots import VoteBallot
-from venire._contract.request import Candidate
+from tests.panel.court import panel_of
+from venire._schema.api.audit import AuditOptions, AuditRow
+from venire._schema.api.ballots import VoteBallot
+from venire._schema.api.request import Candidate
+from venire._stats.bias.planning import plan
+from venire._stats.bias.report import report
 
 COLUMNS = (
     "equal_opportunity",

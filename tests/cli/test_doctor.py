@@ -47,3 +47,23 @@ def test_each_fault_comes_with_its_mend(tmp_path):
     ]
     assert ("SCRIPTED_KEY" in gpt, "JSON" in claude, "password" in store) == (True, True, True)
     assert VENDOR_KEY not in ended.stdout + ended.stderr
+
+
+def test_a_rejection_is_shown_in_the_vendors_words_with_the_setting_that_helps(tmp_path):
+    def script(call):
+        if call.model == "llama-3.3-70b":
+            no_system = Reply(status=400, body={"message": "System role not supported"})
+            return no_system if call.system else Reply()
+        words = "enable_thinking must be false" if "qwen" in call.model else "Tenant is frozen"
+        secrets = f"{VENDOR_KEY} {call.headers['x-gate']}"
+        return Reply(status=400, body={"error": {"message": f"{words}, {secrets}."}})
+
+    with ScriptedVendor(script) as vendor:
+        config = judges(vendor, ["qwen", "gpt", "llama"], headers={"X-Gate": "GATE"})
+        ended = run_venire(tmp_path, "doctor", config=config, env={"GATE": "open sesame"})
+
+    qwen, gpt, llama, *_ = ended.stdout.splitlines()
+    assert qwen.endswith("Set `extra_body = { enable_thinking = false }`.")
+    assert '"Tenant is frozen, [key] [key]."' in gpt
+    assert ("`extra_body` or `headers`" in gpt, "base_url" in gpt) == (True, False)
+    assert (llama.split()[0], "`system_role = false`" in llama) == ("note", True)

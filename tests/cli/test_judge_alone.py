@@ -1,4 +1,4 @@
-"""`venire judge` without `--url`, in a process of its own."""
+"""`venire judge` without `--url`, which runs Venire in its own process."""
 
 import asyncio
 import fcntl
@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 
+import psutil
 import pytest
 
 from tests.support.scripted_vendor import ScriptedVendor
@@ -90,7 +91,7 @@ def test_after_ctrl_c_a_rerun_pays_only_for_what_is_left(tmp_path, vendor, run):
 
 def test_a_killed_command_leaves_nothing_running_or_to_resume(tmp_path, vendor, run):
     folder = tmp_path / "data/commands/1"
-    locks = [folder / "running", folder / "redis/lock"]
+    locks = [folder / "claimed", folder / "redis/lock"]
     assert not any(map(is_free, locks))
     run.process.kill()
     wait_until(lambda: is_free(folder / "claimed"))
@@ -104,6 +105,23 @@ def test_a_killed_command_leaves_nothing_running_or_to_resume(tmp_path, vendor, 
     assert (other.returncode, len(vendor.calls)) == (0, before + 1)
 
 
+def test_it_listens_on_no_port_and_starts_only_redis(run):
+    command = psutil.Process(run.process.pid)
+    assert [each for each in command.net_connections() if each.status == "LISTEN"] == []
+    started = {child.name() for child in command.children(recursive=True)}
+    assert started - {"sh"} in ({"redis-server"}, {"valkey-server"})
+
+
+def test_a_second_command_beside_it_keeps_to_its_own_rows(tmp_path, run):
+    (tmp_path / "other.csv").write_text("output\nGOOD\n")
+    with ScriptedVendor(fair) as vendor:
+        config = judges(vendor, ["gpt"])
+        other = run_venire(tmp_path, "judge", tmp_path / "other.csv", config=config)
+        assert (other.returncode, len(vendor.calls)) == (0, 1)
+    run.release()
+    assert run.process.wait() == 0
+
+
 def test_a_service_that_cannot_start_says_why(tmp_path, vendor):
     (tmp_path / "data.csv").write_text("output\nx\n")
     no_redis = {"PATH": str(tmp_path)}
@@ -112,3 +130,19 @@ def test_a_service_that_cannot_start_says_why(tmp_path, vendor):
     )
     assert run.returncode == 2
     assert "Error: REDIS_URL is unset, and neither redis-server nor" in run.stderr
+
+
+def test_rules_alone_need_no_judge_and_take_their_values_from_each_row(tmp_path):
+    (file := tmp_path / "data.csv").write_text(
+        "output,reference,tests\nIt is 51.,51,TRUE\nIt is 124.,144,true\nIt is 7.,7,0\n"
+    )
+    checklist = [
+        {"name": "answer", "rule": {"kind": "contains", "value_from": "reference"}},
+        {"name": "tests", "rule": {"kind": "given", "value_from": "metadata.tests"}},
+    ]
+    (rules := tmp_path / "rules.json").write_text(json.dumps(checklist))
+    done = run_venire(tmp_path, "judge", file, "--checklist", rules, "--format", "jsonl")
+    assert done.returncode == 0, done.stderr
+    verdicts = [json.loads(line)["evaluation"]["verdict"] for line in done.stdout.splitlines()]
+    assert verdicts == ["pass", "fail", "fail"]
+    assert "Local judges" not in done.stderr

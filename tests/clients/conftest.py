@@ -5,7 +5,9 @@ from tests.clients.panel import judge, plain_client, running_service
 
 @pytest.fixture(scope="session")
 def shared_service(tmp_path_factory):
-    with running_service(tmp_path_factory.mktemp("clients")) as service:
+    with running_service(
+        tmp_path_factory.mktemp("clients"), review={"enabled": True, "sample_rate": 1}
+    ) as service:
         yield service
 
 

@@ -7,7 +7,8 @@ import threading
 import pytest
 
 from tests.clients.panel import DOUBTFUL, REFUSED, RIGHT, WRONG, judge, row
-from venire_client import AsyncClient, NotFoundError, PanelError, UnfinishedError
+from tests.support.redis_servers import wait_until
+from venire_client import AsyncClient, DataFile, NotFoundError, PanelError, UnfinishedError
 
 
 @pytest.fixture
@@ -25,7 +26,7 @@ def stalled_row(service):
 
 
 def test_a_run_reports_progress_and_keeps_three_outcomes_apart(client):
-    outputs, seen = [RIGHT, DOUBTFUL, REFUSED, "half a pair: \ud83d"], []
+    outputs, seen = [RIGHT, DOUBTFUL, REFUSED, f"{RIGHT} \ud83d"], []
 
     run = client.run_batch(
         (row(output, custom_id=number) for number, output in enumerate(outputs)),
@@ -33,7 +34,7 @@ def test_a_run_reports_progress_and_keeps_three_outcomes_apart(client):
     )
 
     decided, _, refused, _ = run.results
-    assert [each.status for each in run.results] == ["decided", "abstained", "failed", "failed"]
+    assert [each.status for each in run.results] == ["decided", "abstained", "failed", "decided"]
     assert (decided.custom_id, decided.evaluation.passed) == ("0", True)
     assert seen[-1] == run.batch
     assert run.batch.counts.pending == 0
@@ -76,6 +77,39 @@ def test_a_wait_that_runs_out_names_the_batch(client, stalled_row):
     assert client.list_batches(limit=1).batches[0].id in caught.value.__notes__[0]
 
 
-def test_a_cancelled_run_does_not_return_a_short_list(client, stalled_row):
-    with pytest.raises(UnfinishedError, match="cancelled, and 0 of 1 rows"):
-        client.run_batch([stalled_row], progress=lambda batch: client.cancel_batch(batch.id))
+def test_a_cancelled_run_waits_for_its_whole_cost_and_returns_no_short_list(client, service):
+    released, seen = threading.Event(), []
+
+    async def stall(call):
+        await asyncio.to_thread(released.wait, 60)
+        return judge(call)
+
+    def cancel(batch):
+        seen.append(batch)
+        if batch.state == "cancelled":
+            released.set()
+        else:
+            wait_until(service.vendor.in_flight.total)
+            client.cancel_batch(batch.id)
+
+    service.vendor.script = stall
+    # More rows than the judges have slots, so that some never begin.
+    rows = [row(f"{RIGHT} {n}", cache="off") for n in range(300)]
+    with pytest.raises(UnfinishedError, match=r"cancelled, and \d+ of 300 rows"):
+        client.run_batch(rows, progress=cancel)
+
+    assert seen[-1].finished_at
+    assert seen[-1].usage.calls == client.get_batch(seen[-1].id).usage.calls > 0
+
+
+def test_a_file_is_uploaded_as_it_is_and_its_results_come_back_in(client, tmp_path):
+    (tmp_path / "run.csv").write_text(f"Frage;Antwort\nWhy?;{RIGHT}\nHow?;{WRONG}\n")
+    file = DataFile(tmp_path / "run.csv", column=["input=Frage", "output=Antwort"])
+
+    assert client.estimate_batch(file).reading.first_row == {"input": "Why?", "output": RIGHT}
+    run = client.run_batch(file, idempotency_key="run.csv")
+
+    assert [each.evaluation.verdict for each in run.results] == ["pass", "fail"]
+    assert client.create_batch(file, idempotency_key="run.csv").id == run.batch.id
+    (tmp_path / "run.xlsx").write_bytes(client.export_batch(run.batch.id, format="xlsx"))
+    assert client.estimate_batch(DataFile(tmp_path / "run.xlsx")).usage.calls == 0

@@ -1,8 +1,11 @@
 """Labels and fits, through the Python client and the real service."""
 
+import json
+
 import pytest
 
 from tests.clients.panel import RIGHT, WRONG, labelled, row
+from tests.support.redis_servers import wait_until
 from tests.support.scripted_vendor import Reply
 from venire_client import NotFoundError, UnfinishedError
 
@@ -48,3 +51,48 @@ def test_a_fit_that_makes_no_version_is_an_error(client, service):
         client.run_fit("refused")
 
     assert client.cancel_fit("refused").version is None
+
+
+def test_a_label_keeps_its_history_through_a_rewording(client):
+    client.put_calibration("reworded", task="check", criteria="It is true.")
+    for label, reviewer in (("fail", "ann"), ("pass", "bo")):
+        client.add_labels("reworded", [row(RIGHT, label=label, reviewer=reviewer)], replace=True)
+
+    client.put_calibration("reworded", task="check", criteria="It is right.", keep_labels=True)
+
+    stored = client.get_label("reworded", client.get_labels("reworded")[0]["id"])
+    assert {(e.label, e.reviewer) for e in stored.history} == {("fail", "ann"), ("pass", "bo")}
+    assert client.estimate_fit("reworded", labelled(4)).rows == 5
+    assert "It is right." in str(json.loads(client.export_fine_tuning("reworded")))
+    client.delete_labels("reworded")
+    assert client.get_labels("reworded") == []
+
+
+def test_live_items_are_skipped_answered_and_discarded(client):
+    client.put_calibration("reviewed", task="check")
+    client.add_labels("reviewed", labelled(40))
+    client.run_fit("reviewed")
+    for number in (101, 102):
+        client.check(f"{RIGHT} {number}", calibration="reviewed")
+    wait_until(lambda: client.list_review("reviewed").waiting == 2)
+    first, second = client.list_review("reviewed").items
+
+    client.skip_review("reviewed", first.id)
+    assert client.list_review("reviewed", limit=1).items == [second]
+    reviewed = client.answer_review("reviewed", second.id, "fail", reviewer="ann")
+    client.discard_review("reviewed", first.id)
+
+    assert (reviewed.agrees, reviewed.evaluation.passed) == (False, True)
+    assert client.list_review("reviewed").waiting == 0
+
+
+def test_a_backup_brings_back_what_was_erased(client):
+    client.put_calibration("backed-up", task="check")
+    client.add_labels("backed-up", labelled(2))
+    backup = client.get_backup()
+    client.delete_calibration("backed-up")
+
+    receipt = client.restore_backup(backup)
+
+    assert {each.name: each.labels_added for each in receipt.calibrations}["backed-up"] == 2
+    assert len(client.get_labels("backed-up")) == 2

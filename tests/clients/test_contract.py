@@ -24,6 +24,25 @@ REPLIES = {
     "CalibrationList": types.CalibrationList,
     "LabelReceipt": types.LabelReceipt,
     "VersionList": types.VersionList,
+    "StoredLabel": types.StoredLabel,
+    "ReviewQueue": types.ReviewQueue,
+    "RestoreReceipt": types.RestoreReceipt,
+    "Reviewed": types.Reviewed,
+    "ReviewReceipt": types.ReviewReceipt,
+    "DisputeList": types.DisputeList,
+    "Audit": types.Audit,
+    "AuditList": types.AuditList,
+    "AuditEstimate": types.AuditEstimate,
+    "RateCorrection": types.RateCorrection,
+    "PromptfooGrade": types.PromptfooGrade,
+    "JudgeList": types.JudgeList,
+    "PanelList": types.PanelList,
+    "RubricList": types.RubricList,
+    "Health": types.Health,
+    "EvaluationList": types.EvaluationList,
+    "QueuedEvaluation": types.QueuedEvaluation,
+    "Sample": types.Sample,
+    "Trend": types.Trend,
 }
 REQUESTS = {
     "EvaluationRequest": types.Request,
@@ -104,6 +123,7 @@ def test_the_comparison_notices_a_type_that_is_wrong(document):
         input_tokens: int = 0
 
     assert set(reply_misfits(document, "Usage", Usage)) == {
+        "Usage.by_judge is unknown",
         "Usage.calls may be integer",
         "Usage.cost_usd may be null",
         "Usage.output_tokens is unknown",
@@ -135,15 +155,23 @@ def public(thing):
 def test_the_public_surface_is_deliberate():
     modules = pkgutil.walk_packages(venire_client.__path__, "venire_client.")
     methods = """
-        check score compare classify rank evaluate
+        check score score_together compare classify rank evaluate
         run_batch create_batch estimate_batch wait_for_batch get_batch list_batches
         get_batch_results get_batch_report get_batch_difference cancel_batch retry_batch
         delete_batch put_calibration get_calibration list_calibrations delete_calibration
         add_labels get_labels delete_label run_fit fit_calibration cancel_fit list_versions
+        export_batch get_backup restore_backup
+        get_label delete_labels estimate_fit export_fine_tuning correct_rate grade_for_promptfoo
+        list_review answer_review skip_review discard_review
+        queue_review estimate_review clear_review list_disputes change_label
+        run_audit create_audit estimate_audit wait_for_audit get_audit list_audits cancel_audit
+        delete_audit list_judges list_panels list_rubrics get_health get_readiness get_metrics
+        submit_evaluation get_evaluation wait_for_evaluation list_evaluations export_evaluations
+        label_evaluation delete_evaluation create_sample get_trends
         export_version import_version activate_version
     """
     names = """
-        Client AsyncClient Retries Evaluation BatchResult VenireError AbstainedError
+        Client AsyncClient DataFile Retries Evaluation BatchResult VenireError AbstainedError
         UnreachableError UnreadableReplyError UnfinishedError ProblemError PanelError
         InvalidRequestError AccessError NotFoundError RateLimitError UnavailableError
     """

@@ -11,7 +11,7 @@ def test_the_python_clients_examples_run(service, tmp_path, monkeypatch, capsys)
     (tmp_path / "labels.jsonl").write_text("\n".join(map(json.dumps, labelled(40))))
     names = {}
 
-    exec("\n".join(examples("clients.md", "python")), names)
+    exec("\n".join(examples("reference/clients.md", "python")), names)
     names["client"].close()
 
     assert names["evaluation"].guarantee.max_error == 0.2
@@ -22,7 +22,7 @@ def test_the_examples_for_pytest_and_the_trainers_run(service):
     names = {"answer": lambda question: RIGHT}
 
     for heading in ("pytest", "TRL and verl"):
-        exec("\n".join(examples("integrations.md", "python", heading)), names)
+        exec("\n".join(examples("how-to/integrations.md", "python", heading)), names)
 
     names["test_the_answer_is_true"]()
     assert names["reward"](prompts=[QUESTION], completions=[RIGHT], solution=[RIGHT])[0] > 0.5

@@ -28,6 +28,19 @@ def test_each_task_gives_its_verdict(client):
     assert client.evaluate(row(RIGHT)).score.adjusted == pytest.approx(0.9)
 
 
+def test_an_undecided_claim_is_no_verdict_either(client):
+    context = [{"id": "planets", "text": "Mars is red."}]
+    found = client.check("Mars is red. It is big. Maybe not.", context=context, claims=True)
+    red, big, unsure = found.claims
+
+    assert (found.passed, red.verdict, big.verdict) == (False, "supported", "unsupported")
+    assert red.evidence[0].passage_id == "planets"
+    assert found.ballots[0].claims[0].evidence == red.evidence
+    assert "Unsupported: “It is big.”\nUndecided: “Maybe not.”" in found.explain()
+    with pytest.raises(AbstainedError):
+        _ = unsure.verdict
+
+
 def test_a_ranking_shows_its_ties_and_its_pairs(client):
     ranking = client.rank([WRONG, RIGHT, f"{WRONG} Or Mars."])
 
@@ -48,6 +61,18 @@ def test_a_criterion_on_which_the_panel_abstained_is_no_verdict_either(client):
         _ = unsure.verdict
     with pytest.raises(TypeError):
         all(evaluation.checklist)
+
+
+def test_a_rule_says_what_it_found_and_a_skipped_criterion_is_no_verdict(client):
+    rule = {"name": "json", "rule": {"kind": "json"}, "must_pass": True}
+
+    evaluation = client.check(RIGHT, checklist=[rule, {"name": "short", "criteria": "Short."}])
+
+    ruled, skipped = evaluation.checklist
+    assert (evaluation.passed, ruled.rule, skipped.skipped) == (False, "json", True)
+    assert "by rule. The output is not JSON.\n[short] Skipped." in evaluation.explain()
+    with pytest.raises(AbstainedError):
+        _ = skipped.verdict
 
 
 def test_authors_and_options_reach_the_service(client):

@@ -54,7 +54,7 @@ def test_it_keeps_its_promises(project, service):
 
 
 def test_the_docs_examples_compile_and_run_and_slips_do_not_compile(project, service):
-    (project / "examples.ts").write_text("\n".join(examples("clients.md", "ts")))
+    (project / "examples.ts").write_text("\n".join(examples("reference/clients.md", "ts")))
     tsc = node_modules_of(TYPESCRIPT) / ".bin" / "tsc"
 
     flags = ["--strict", "--module", "nodenext", "--target", "es2022"]

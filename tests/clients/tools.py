@@ -52,13 +52,16 @@ def confined(home, **variables):
     }
 
 
-def python_with(lock):
-    """Return the interpreter of an environment that holds just what the lock names."""
+def python_with(lock, *, is_whole=True):
+    """Return the interpreter of an environment that holds what the lock names.
+
+    Where the lock is not whole, pip adds what it lacks.
+    """
     folder = _TOOLS / lock.stem
     python = folder / "bin" / "python"
     if not _is_installed(folder, lock):
         venv.create(folder, symlinks=True, clear=True)
-        pip(python, "install", "--no-deps", "--no-compile", "-r", lock)
+        pip(python, "install", *["--no-deps"] * is_whole, "--no-compile", "-r", lock)
         shutil.copy(lock, folder / "installed")
     return python
 

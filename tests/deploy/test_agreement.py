@@ -10,11 +10,11 @@ import pytest
 import yaml
 
 from tests.deploy.shipped import DEPLOY, compose_service, read_yaml, service_config
-from venire._config.schema import ConfigFile
-from venire._contract.request import EvaluationRequest
 from venire._http.incoming import _MAX_SILENCE_SECONDS
 from venire._http.server import _KEEP_ALIVE_SECONDS
-from venire._settings.api_keys import read_api_keys
+from venire._schema.api.request import EvaluationRequest
+from venire._schema.config.tables import ConfigFile
+from venire._service.settings.api_keys import read_api_keys
 
 CONFIG = msgspec.convert(service_config(), ConfigFile)
 CLOSING_SECONDS = 5  # after the drain, to cache calls and hand back rows
@@ -106,5 +106,8 @@ def test_secrets_are_new_for_each_copy_private_and_never_overwritten(tmp_path):
 
     first, again, other = write(tmp_path / "a"), write(tmp_path / "a"), write(tmp_path / "b")
     assert first == again
-    assert len({*first.values(), *other.values()}) == 6
+    assert len({*first.values(), *other.values()}) == 8
+    (tmp_path / "a/.env").write_text("REDIS_PASSWORD=older")
+    older = write(tmp_path / "a")
+    assert (older["REDIS_PASSWORD"], len(older["POSTGRES_PASSWORD"])) == ("older", 48)
     assert [len(key) for key in read_api_keys(first["VENIRE_API_KEYS"])] == [48]

@@ -60,6 +60,14 @@ def abstaining(before, after, *, of=100):
     }
 
 
+def passing(before, after, *, of=100, other="fail"):
+    def counts(first, then):
+        return f"0+{first}x59 {60 * first}+{then}x30"
+
+    name = 'venire_verdicts_total{monitor="support", verdict="%s"}'
+    return {name % "pass": counts(before, after), name % other: counts(of - before, of - after)}
+
+
 def backlog(rows, **a_minute):
     """As each of two workers reports it."""
     series = {
@@ -72,6 +80,7 @@ def backlog(rows, **a_minute):
 BREAKER = 'venire_judge_breaker_open{judge="a"}'
 COST = 'venire_judge_cost_usd_total{judge="a"}'
 REDIS = 'venire_redis_up{instance="a"}'
+HISTORY = 'venire_history_up{instance="a"}'
 ACROSS_NAMESPACES = {"VenireDown", "VenireNoWorker"}
 # alert: (cases in which it fires, cases in which it stays quiet)
 CASES = {
@@ -108,6 +117,16 @@ CASES = {
         [abstaining(10, 50), abstaining(0, 40)],
         [abstaining(40, 40), abstaining(10, 20), abstaining(0, 1, of=1)],
     ),
+    "VenirePassRateFalling": (
+        [passing(90, 50), passing(100, 60), passing(9, 0, of=10)],
+        [
+            passing(40, 40),
+            passing(90, 82),
+            passing(50, 90),
+            passing(5, 0, of=5),
+            passing(90, 50, other="failed"),
+        ],
+    ),
     "VenireCalibrationDrift": (
         [{"venire_calibrations_alerting": steady(1)}],
         [{"venire_calibrations_alerting": steady(0)}],
@@ -127,6 +146,14 @@ CASES = {
     "VenireRedisDown": (
         [{REDIS: steady(0), 'venire_redis_up{instance="b"}': steady(1)}],
         [{REDIS: steady(1)}, {REDIS: lately(1, 0, minutes=1)}],
+    ),
+    "VenireHistoryDown": (
+        [{HISTORY: steady(0), 'venire_history_up{instance="b"}': steady(1)}],
+        [{HISTORY: steady(1)}, {HISTORY: lately(1, 0, minutes=2)}],
+    ),
+    "VenireHistoryDropped": (
+        [{"venire_history_dropped_total": lately(0, 1, minutes=2)}],
+        [{"venire_history_dropped_total": lately(0, 9, minutes=30)}],
     ),
     "VenireNoWorker": (
         [up("worker", steady(0)), up("api", steady(1))],
@@ -191,10 +218,12 @@ def test_each_alert_fires_on_its_fault_and_on_no_less(tmp_path):
 
 
 def test_each_alert_points_to_its_entry_in_the_runbook():
-    entries = re.findall(r"^## (Venire\w+)$", (ROOT / "docs/runbook.md").read_text(), re.MULTILINE)
+    entries = re.findall(
+        r"^## (Venire\w+)$", (ROOT / "docs/how-to/runbook.md").read_text(), re.MULTILINE
+    )
     assert entries == list(alerts())
     for name, rule in alerts().items():
-        assert rule["annotations"]["runbook"] == f"docs/runbook.md#{name.lower()}"
+        assert rule["annotations"]["runbook"] == f"docs/how-to/runbook.md#{name.lower()}"
 
 
 def test_kubernetes_has_the_same_rules():

@@ -23,9 +23,8 @@ from tests.deploy.processes import (
 )
 from tests.deploy.shipped import DEPLOY, read_yaml
 from tests.support.redis_servers import HOST, wait_until
-from venire._config.schema import LimitsConfig
-from venire._contract.problem import Problem
-from venire._errors import STATUS_OF_CODE
+from venire._schema.api.problem import STATUS_OF_CODE, Problem
+from venire._schema.config.tables import LimitsConfig
 
 KEY = f"Authorization: Bearer {KEYS['acme']}"
 

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -36,7 +37,8 @@ class Image:
 
     def _follow(self, instruction, rest):
         match instruction, rest.split():
-            case "ARG" | "ENV", pairs:
+            case "ARG" | "ENV", _:
+                pairs = shlex.split(rest)
                 table = self.arguments if instruction == "ARG" else self.variables
                 table.update(pair.replace("$PATH", os.defpath).split("=", 1) for pair in pairs)
             case "WORKDIR", [folder]:
@@ -70,6 +72,9 @@ def test_the_dockerfile_installs_a_service_that_starts_guarded_and_stops_cleanly
     image = Image(tmp_path / "root")
     image.build()
     assert len(image.skipped) == 1, "only the system's packages and the user are left out"
+    assert "libgomp1" in image.skipped[0]
+    extras = "import botocore.auth, google.auth.transport.requests, pyarrow.parquet"
+    subprocess.run(["python", "-c", extras], env=image.variables, check=True)
     command = json.loads(image.settings["ENTRYPOINT"]) + json.loads(image.settings["CMD"])
     [port] = lasting_ports(1)
     probe = json.loads(image.settings["HEALTHCHECK"].partition("CMD")[2].replace("8000", str(port)))

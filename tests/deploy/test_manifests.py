@@ -38,7 +38,7 @@ def of_kind(resources, *kinds):
 
 def templates(resources):
     workloads = of_kind(resources, "Deployment", "StatefulSet")
-    assert len(workloads) == 4
+    assert len(workloads) == 5
     return {name: each["spec"]["template"] for name, each in workloads.items()}
 
 
@@ -72,17 +72,16 @@ def test_the_manifests_meet_the_schemas_of_old_and_new_clusters(resources, tmp_p
 
 def test_every_pod_is_confined_probed_and_given_its_config(resources):
     assert not of_kind(resources, "Secret")
-    for template in templates(resources).values():
+    for name, template in templates(resources).items():
         pod = template["spec"]
         [container] = pod["containers"]
         assert pod["securityContext"]["runAsNonRoot"]
         assert container["securityContext"]["readOnlyRootFilesystem"]
         assert container["securityContext"]["capabilities"] == {"drop": ["ALL"]}
         assert container.keys() >= {"readinessProbe", "livenessProbe", "resources"}
-        [config] = [
-            volume["configMap"]["name"] for volume in pod["volumes"] if "configMap" in volume
-        ]
-        assert config in of_kind(resources, "ConfigMap")
+        configs = [each["configMap"]["name"] for each in pod["volumes"] if "configMap" in each]
+        assert len(configs) == (name != "venire-postgresql")
+        assert set(configs) <= of_kind(resources, "ConfigMap").keys()
 
 
 def test_every_selector_finds_what_it_is_named_for(resources):
@@ -101,6 +100,7 @@ def test_every_selector_finds_what_it_is_named_for(resources):
         ("venire-api", {"venire-gateway", "prometheus"}),
         ("venire-worker", {"prometheus"}),
         ("venire-redis", {"venire-api", "venire-worker"}),
+        ("venire-postgresql", {"venire-api", "venire-worker"}),
     ],
 )
 def test_only_those_who_must_can_reach_a_pod(resources, pod, expected):
@@ -116,9 +116,29 @@ def test_only_those_who_must_can_reach_a_pod(resources, pod, expected):
     assert admitted == expected
 
 
+def test_only_judging_pods_may_reach_the_clouds_credentials_and_only_on_request(resources):
+    [policy] = render(DEPLOY / "kubernetes" / "machine-identity")
+
+    opened = {
+        (peer["ipBlock"]["cidr"], port["port"])
+        for rule in policy["spec"]["egress"]
+        for peer in rule["to"]
+        for port in rule["ports"]
+    }
+    pods = chosen(policy["spec"]["podSelector"], templates(resources))
+    assert pods == {"venire-api", "venire-worker"}
+    assert opened == {
+        ("169.254.169.254/32", 80),
+        ("169.254.170.23/32", 80),
+        ("fd00:ec2::23/128", 80),
+        ("169.254.169.252/32", 988),
+    }
+    assert policy["metadata"]["name"] not in of_kind(resources, "NetworkPolicy")
+
+
 def test_the_documented_overlay_sets_the_image_and_the_config(tmp_path):
     shutil.copytree(DEPLOY, tmp_path / "deploy")
-    page = (ROOT / "docs/deployment.md").read_text()
+    page = (ROOT / "docs/how-to/deploy.md").read_text()
     (tmp_path / "production").mkdir()
     (tmp_path / "production/kustomization.yaml").write_text(
         page.split("```yaml\n")[1].split("```")[0]

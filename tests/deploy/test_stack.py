@@ -1,4 +1,4 @@
-"""The Compose stack as plain processes: nginx, two replicas, a worker, Redis and Prometheus."""
+"""The Compose stack as plain processes: nginx, two replicas, a worker, the stores, Prometheus."""
 
 import json
 import re
@@ -10,7 +10,6 @@ from uuid import uuid4
 
 import pytest
 
-from tests.batches.driving import Batch, lines
 from tests.deploy import shipped
 from tests.deploy.processes import (
     API_KEYS,
@@ -22,9 +21,11 @@ from tests.deploy.processes import (
     read_reply,
 )
 from tests.deploy.queries import every_query, metrics_in
+from tests.support.postgres_server import PostgresServer
 from tests.support.redis_servers import HOST, RedisServer, wait_until
 from tests.support.scripted_vendor import Reply, ScriptedVendor
 from tests.support.service import Service, ballot, check, compare, fair, judges
+from tests.workflows.batches.driving import Batch, lines
 
 REPLICAS = ("api-1", "api-2")
 
@@ -38,6 +39,7 @@ class Stack:
         self.prometheus = enter(prometheus(folder / "prometheus", targets))
         settings = (shipped.DEPLOY / "redis/redis.conf").read_text()
         self._redis = enter(RedisServer(password="for-this-test", config=settings))
+        self._database_url = enter(PostgresServer()).new_database()
         self.vendor = enter(ScriptedVendor(self._judge))
         self.gateway = enter(Gateway([self.ports[name] for name in REPLICAS]))
         self.services = {}
@@ -54,7 +56,7 @@ class Stack:
                 command=command,
                 arguments=[*flags, f"--host={HOST}", f"--port={self.ports[name]}"],
                 redis_url=self._redis.url,
-                env={"VENIRE_API_KEYS": API_KEYS},
+                env={"VENIRE_API_KEYS": API_KEYS, "DATABASE_URL": self._database_url},
             )
             self._closing.callback(service.kill)
         for name in names:
@@ -101,7 +103,7 @@ def provoke_every_outcome(client):
     mark = uuid4()
     for request in compare(f"WHICHEVER {mark}"), check(f"UNSURE {mark}"), check(f"GARBLED {mark}"):
         client.post("/v1/evaluations", json=request)
-    client.post("/v1/evaluations", json=check("GOOD"))  # a cache hit
+    client.post("/v1/evaluations", json=check("GOOD", monitor="live"))  # a cache hit
     client.post("/v1/evaluations", json=check(), headers=bearer("broke"))
 
 

@@ -1,61 +1,71 @@
 """The manual's examples work, its links lead somewhere, and it names every key and code."""
 
+import csv
 import json
 import re
-import subprocess
-from pathlib import Path
+import shutil
 
 import pytest
 from msgspec import inspect
 
-from tests.support.scripted_vendor import Reply, ScriptedVendor
-from tests.support.service import Service, judges
-from venire._config.file import read_config_file
-from venire._config.schema import ConfigFile
-from venire._errors import STATUS_OF_CODE
+from tests.docs.pages import DOCS, PAGES, ROOT, anchors_on, blocks, links_on, name_of
+from tests.docs.terminal import open_terminal
+from venire._schema.api.problem import STATUS_OF_CODE
+from venire._schema.config.tables import ConfigFile
+from venire._service.settings.file import read_config_file
 
-ROOT = Path(__file__).parents[2]
-PAGES = {path: path.read_text() for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
 MANUAL = "\n".join(PAGES.values())
-_TEXT = {"type": "string"}
-
-
-def blocks(language, having=""):
-    return [
-        pytest.param(block, id=f"{path.stem}-{number}")
-        for path, text in PAGES.items()
-        for number, block in enumerate(re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL))
-        if re.search(having, block) and '"calibration"' not in block
-    ]
-
-
-def first_on_offer(schema):
-    """Fill in whatever form of reply a prompt asks for."""
-    schema = schema.get("anyOf", [schema])[0]
-    if "properties" in schema:
-        return {key: first_on_offer(its) for key, its in schema["properties"].items()}
-    return schema.get("enum", [{"integer": 90, "number": 1}.get(schema["type"], "Because.")])[0]
+LABELS = DOCS / "tutorials/labels.csv"
 
 
 @pytest.fixture(scope="module")
-def service(tmp_path_factory):
-    with ScriptedVendor(lambda call: Reply(first_on_offer(call.schema or _TEXT))) as vendor:
-        config = judges(vendor, ["gpt", "claude"])
-        with Service(tmp_path_factory.mktemp("manual"), config) as running:
-            yield running
+def terminal(tmp_path_factory):
+    """It has the files that the examples read, and the calibration that they name, fitted."""
+    folder = tmp_path_factory.mktemp("manual")
+    for name in ("support.csv", "recent.csv"):
+        shutil.copy(LABELS, folder / name)
+    rows = [
+        {"input": row["input"], "candidates": [{"output": row["output"]}], "label": row["label"]}
+        for row in csv.DictReader(LABELS.read_text().splitlines())
+    ]
+    (folder / "labels.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    with open_terminal(folder) as opened:
+        opened.run('venire calibrate support.csv --criteria "The reply solves the problem."')
+        yield opened
+
+
+def assert_calibrated(reply):
+    assert reply["confidence_source"] == "calibrated", reply
+    assert reply["guarantee"], reply
 
 
 @pytest.mark.parametrize("block", blocks("json", having='"task".*"candidates"'))
-def test_each_request_is_judged(service, block):
-    response = service.evaluate(json.loads(block))
+def test_each_request_is_judged(terminal, block):
+    request = json.loads(block)
+    request.pop("custom_id", None)  # a batch's row
+    response = terminal.service.evaluate(request)
     assert response.status_code == 200, response.text
 
 
-@pytest.mark.parametrize("block", blocks("sh", having=r"\Acurl \S+/v1/(evaluations|rates) "))
-def test_each_curl_line_works(service, block):
-    command = re.sub(r"curl \S+:8000", f"curl --fail-with-body --noproxy '*' {service.url}", block)
-    ended = subprocess.run(["sh", "-ec", command], capture_output=True, text=True)
-    assert ended.returncode == 0, ended.stdout
+@pytest.mark.parametrize("block", blocks("json", having='"calibration".*"candidates"'))
+def test_each_request_that_names_a_calibration_gets_its_guarantee(terminal, block):
+    assert_calibrated(terminal.service.evaluate(json.loads(block)).raise_for_status().json())
+
+
+@pytest.mark.parametrize(
+    "block", blocks("sh", having=r"\Acurl (-\w+ )*\S+/v1/(evaluations|rates) ")
+)
+def test_each_curl_line_works(terminal, block):
+    reply = json.loads(terminal.run(block))
+    if '"calibration"' in block:
+        assert_calibrated(reply)
+
+
+@pytest.mark.parametrize("block", blocks("sh", having="/v1/calibrations/support|--name support"))
+def test_each_step_on_a_calibration_works_and_leaves_it_serving(terminal, block):
+    terminal.run(block)
+    state = terminal.service.client.get("/v1/calibrations/support").json()
+    assert state["state"] in {"ready", "fitting"}, state
 
 
 @pytest.mark.parametrize("block", blocks("toml"))
@@ -64,23 +74,33 @@ def test_each_config_is_valid(block, tmp_path):
     assert isinstance(read_config_file(tmp_path / "venire.toml"), ConfigFile)  # a mistake raises
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda path: path.stem)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_each_link_leads_somewhere(page):
-    for target, anchor in re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", PAGES[page]):
-        path = (page.parent / target).resolve() if target else page
-        assert path.exists(), target
-        headings = re.findall(r"^#+ (.*)", PAGES.get(path, ""), re.MULTILINE)
-        anchors = {re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings}
-        assert anchor in {"", *anchors}, f"{target}#{anchor}"
+    broken = [
+        f"{path}#{anchor}"
+        for path, anchor in links_on(page)
+        if not path.exists() or anchor not in {"", *anchors_on(path)}
+    ]
+    assert broken == []
 
 
-def test_the_readme_links_every_page():
-    unlinked = [path.name for path in PAGES if f"docs/{path.name}" not in PAGES[ROOT / "README.md"]]
-    assert unlinked == ["README.md"]
+def test_the_index_links_every_page():
+    index = DOCS / "README.md"
+    assert set(DOCS.rglob("*.md")) - {path for path, _ in links_on(index)} == {index}
+    assert (index, "") in links_on(ROOT / "README.md")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
+def test_no_page_installs_venire_from_a_registry(page):
+    """Nothing is published, so the name there could be anyone's."""
+    install = r"\b(pipx?|npm|pnpm|yarn|uv|poetry) (install|add|i) +(-\S+ +)*"
+    by_name = r"""['"]?venire([-_]client)?(\[[\w,]*\])?(?![\w\[./-]| @)"""
+    assert not re.search(install + by_name, PAGES[page])
 
 
 def test_every_error_code_is_explained():
-    assert [code for code in STATUS_OF_CODE if f"`{code}`" not in PAGES[ROOT / "docs/api.md"]] == []
+    page = PAGES[DOCS / "reference/errors.md"]
+    assert [code for code in STATUS_OF_CODE if f"`{code}`" not in page] == []
 
 
 def test_every_config_key_is_explained():

@@ -1,7 +1,7 @@
 import pytest
 
-from venire._engine.breaker import Breaker, evidence_of
-from venire._errors import JudgeError
+from venire._engine.limits.breaker import Breaker, evidence_of
+from venire._schema.errors import JudgeError
 
 DOWN = JudgeError("unavailable", "down", retry="later")
 
@@ -9,20 +9,39 @@ DOWN = JudgeError("unavailable", "down", retry="later")
 def after_faults(count):
     breaker = Breaker()
     for _ in range(count):
-        breaker.record_fault(DOWN, now=0)
+        breaker.record_fault(DOWN, tenant="ours", now=0)
     return breaker
 
 
 def test_only_five_faults_in_a_row_open_it():
     breaker = after_faults(4)
     breaker.record_answer()
-    breaker.record_fault(DOWN, now=0)
+    breaker.record_fault(DOWN, tenant="ours", now=0)
 
     assert (breaker.is_open, after_faults(4).is_open, after_faults(5).is_open) == (
         False,
         False,
         True,
     )
+
+
+@pytest.mark.parametrize(
+    ("faults", "held_back"),
+    [
+        ("aaaa", ""),
+        ("aaaaa", "a"),
+        ("a" * 100 + "b", "a"),
+        ("aaaaabb", "abz"),
+        ("aaabb", "abz"),
+        ("abcde", "abz"),
+    ],
+)
+def test_it_opens_for_all_only_where_several_tenants_meet_faults(faults, held_back):
+    breaker = Breaker()
+    for tenant in faults:
+        breaker.record_fault(DOWN, tenant=tenant, now=0)
+
+    assert "".join(filter(breaker.is_open_for, "abz")) == held_back
 
 
 def test_one_hearing_probes_with_all_its_calls():
@@ -39,7 +58,7 @@ def test_failed_probes_come_ever_more_slowly_up_to_a_limit():
         waits.append(breaker.seconds_to_probe(now=now))
         now += waits[-1]
         assert breaker.admits(probe, now=now)
-        breaker.record_fault(DOWN, now=now)
+        breaker.record_fault(DOWN, tenant="ours", now=now)
 
     assert waits == [2, 4, 8, 16, 16]
 

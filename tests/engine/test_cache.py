@@ -1,5 +1,5 @@
 from tests.support.redis_servers import HOST, eventually, free_port
-from venire._engine.cache import Cache
+from venire._engine.cache.cache import Cache
 from venire._store import open_store
 from venire._telemetry.metrics import Metrics
 

@@ -2,8 +2,8 @@ import msgspec
 import pytest
 
 from tests.support.service import check
-from venire._contract.request import EvaluationRequest
-from venire._engine.keys import ballot_key, reply_key
+from venire._engine.cache.keys import ballot_key, reply_key
+from venire._schema.api.request import EvaluationRequest
 
 
 def key(tenant="tenant", panel_digest="panel", **fields):

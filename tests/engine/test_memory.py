@@ -1,4 +1,4 @@
-from venire._engine.memory import Memory
+from venire._engine.cache.memory import Memory
 
 
 def test_the_least_recently_used_entry_makes_room():

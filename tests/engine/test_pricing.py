@@ -1,8 +1,8 @@
 import pytest
 
-from venire._config.schema import Price
 from venire._engine.pricing import cost_usd, usage_of
-from venire._exchange import Tokens
+from venire._schema.completion import Tokens
+from venire._schema.config.tables import Price
 
 PRICE = Price(input=2, output=10, cache_read=0.5)
 

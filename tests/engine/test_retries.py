@@ -2,8 +2,8 @@ from random import Random
 
 import pytest
 
-from venire._engine.retries import RetryBudget
-from venire._errors import JudgeError
+from venire._engine.limits.retries import RetryBudget
+from venire._schema.errors import JudgeError
 
 DOWN = JudgeError("unavailable", "down", retry="later")
 

@@ -20,6 +20,7 @@ LIMITED_BENCHES = {
 TENANTS = {
     "free": {},
     "other": {},
+    "third": {},
     **{f"paced-{when}": {"requests_per_minute": 3} for when in ("shared", "alone")},
     **{
         f"capped-{when}": {"daily_spend_usd": 2.5 * CALL_USD}

@@ -119,7 +119,7 @@ def test_a_key_in_a_judges_own_words_is_blanked(service, bench):
 
 
 def test_the_operations_page_lists_every_metric(service):
-    page = (Path(__file__).parents[2] / "docs/operations.md").read_text()
+    page = (Path(__file__).parents[2] / "docs/reference/operations.md").read_text()
     names = set(re.findall(r"# TYPE (venire_\w+)", service.client.get("/metrics").text))
 
     assert "venire_requests_total" in names

@@ -41,7 +41,9 @@ def test_a_passing_fault_is_retried_and_usage_counts_every_call(service, bench):
 
     assert (response.json()["verdict"], failures(response)) == ("pass", {})
     assert len(bench.calls()) == 6
-    assert response.json()["usage"] == {
+    usage = response.json()["usage"]
+    assert sum(each["calls"] for each in usage.pop("by_judge").values()) == 6
+    assert usage == {
         "calls": 6,
         "input_tokens": 400,
         "output_tokens": 80,

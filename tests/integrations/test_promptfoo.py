@@ -19,14 +19,18 @@ TESTS_FAILED = 100
 def test_both_assertions_pass_only_on_a_pass(service, tmp_path):
     promptfoo = node_modules_of(PROMPTFOO, compiled=["better-sqlite3"]) / ".bin" / "promptfoo"
     project = project_with_typescript_client(tmp_path)
-    snippets = "".join(examples("integrations.md", "yaml", "promptfoo"))
+    snippets = "".join(examples("how-to/integrations.md", "yaml", "promptfoo"))
     assertions = yaml.safe_load(snippets.replace("http://127.0.0.1:8000", service.url))
+    negated = [each | {"type": f"not-{each['type']}"} for each in assertions]
     outputs = [RIGHT, WRONG, DOUBTFUL, REFUSED]
     config = {
         "prompts": ["Which planet is largest?"],
         "providers": ["echo"],
-        "defaultTest": {"assert": assertions},
-        "tests": [{"providerOutput": o, "vars": {"expected": "THE-GOLD"}} for o in outputs],
+        "tests": [
+            {"providerOutput": output, "vars": {"expected": "THE-GOLD"}, "assert": [assertion]}
+            for assertion in [*assertions, *negated]
+            for output in outputs
+        ],
     }
     (project / "promptfooconfig.yaml").write_text(yaml.safe_dump(config))
 
@@ -39,18 +43,22 @@ def test_both_assertions_pass_only_on_a_pass(service, tmp_path):
 
     results = json.loads((project / "results.json").read_text())["results"]["results"]
     results.sort(key=lambda result: result["testIdx"])
-    script, webhook = zip(*(r["gradingResult"]["componentResults"] for r in results), strict=True)
-    for grades, vendor in ((script, keyed.vendor), (webhook, service.vendor)):
-        assert [(grade["pass"], grade["score"]) for grade in grades] == [(True, 1)] + [
+    script, webhook, not_script, not_webhook = (results[at : at + 4] for at in range(0, 16, 4))
+    for tests, vendor in ((script, keyed.vendor), (webhook, service.vendor)):
+        assert [(test["success"], test["score"]) for test in tests] == [(True, 1)] + [
             (False, 0)
         ] * 3
-        assert "gpt: fail, 90% sure. As shown." in grades[1]["reason"]
-        assert grades[2]["reason"].startswith("Abstained (low_confidence)")
+        assert "gpt: fail, 90% sure. As shown." in tests[1]["gradingResult"]["reason"]
         assert all("THE-GOLD" in call.user for call in vendor.calls)
         assert "The answer is true" in vendor.calls[0].system + vendor.calls[0].user
-    assert [grade["metadata"]["status"] for grade in script[1:]] == [
-        "decided",
-        "abstained",
-        "failed",
+    # Errors, not grades: this version inverts no grade of a script, but later ones do.
+    for tests in (script, not_script):
+        assert "Abstained (low_confidence)" in tests[2]["error"]
+        assert "Failed: item_rejected" in tests[3]["error"]
+        assert [(test["success"], test.get("gradingResult")) for test in tests[2:]] == [
+            (False, None)
+        ] * 2
+    assert [test["success"] for test in not_webhook] == [False, True, False, False]
+    assert [test["gradingResult"]["reason"] for test in webhook[2:]] == [
+        f"Webhook error: Webhook response status: {status}" for status in (409, 422)
     ]
-    assert webhook[3]["reason"] == "Webhook error: Webhook response status: 422"

@@ -26,6 +26,19 @@ def test_only_a_verdict_of_pass_passes(service, output, passes, status, reason):
     assert "sure. As shown." in reply["reason"]
 
 
+def test_only_a_verdict_gets_a_status_that_promptfoo_can_invert(service):
+    statuses = [grade(service, output).status_code for output in (RIGHT, WRONG, DOUBTFUL)]
+
+    assert statuses == [200, 200, 409]
+
+
+def test_the_reason_names_each_unsupported_claim(service):
+    variables = {"docs": ["Mars is red."]}
+    reply = grade(service, "Mars is red. It is big.", variables, context_var="docs", claims=True)
+
+    assert reply.json()["reason"].splitlines()[1] == "Unsupported: “It is big.”"
+
+
 def test_a_failure_is_an_error_and_no_grade(service):
     reply = grade(service, REFUSED)
 

@@ -56,6 +56,7 @@ def test_inspect_leaves_abstentions_and_failures_unscored(drive, service):
     ]
     assert [score["value"] for score in found["scores"]] == [5, 1, None, None, None]
     assert found["mean"] == 0.5
+    assert [score["value"] for score in found["claims"][:2]] == [1, 0]
     assert "gpt: fail, 90% sure. As shown." in found["checks"][1]["explanation"]
     assert was_shown(service, "THE-INPUT", "GOLD-1", "GOLD-2")
     assert was_shown(service, "THE_TOOL", "CITY-a", "CITY-b", "#2 THE-RESULT", "THE-ERROR")
@@ -72,6 +73,20 @@ def test_deepeval_gets_an_error_and_no_score_without_a_verdict(drive, service):
         assert [e and e.split()[0] for e in errors] == [None, None, "Abstained", "Failed:"]
     assert found["asserted"] == [True, False, False, False]
     assert was_shown(service, "THE-CRITERIA", "THE-INPUT", "THE-GOLD", "SOURCE")
+    assert found["cached"] == [True, False]
+    assert found["images"] == [None, None]
+    assert [error.split()[0] for error in found["unseen"]] == ["Failed:"] * 3
+    for word in ("SEE", "DRAWN"):
+        images = [call.images for call in service.vendor.calls if word in call.user]
+        assert images == [(("image/png", "iVBORw0KGgo="),)] * 3
+    assert not was_shown(service, "DEEPEVAL")
+
+
+def test_langfuse_media_is_a_failure_and_not_judged_as_text(run_in, service):
+    printed = run_in("langfuse", TOOLS / "drive_langfuse.py", "@@@langfuseMedia:id=1@@@")
+
+    assert set(json.loads(printed.splitlines()[-1])[0].values()) == {"failed"}
+    assert service.vendor.calls == []
 
 
 def test_langfuse_gets_a_status_always_and_a_score_only_with_a_verdict(
@@ -82,6 +97,7 @@ def test_langfuse_gets_a_status_always_and_a_score_only_with_a_verdict(
     assert [item["venire_status"] for item in found] == ["decided"] * 2 + ["abstained", "failed"]
     assert [item.get("venire") for item in found] == [True, False, None, None]
     assert [item.get("stars") for item in found] == [5, 1, None, None]
+    assert [item["claims"] for item in found[:2]] == [True, False]
     assert {item["broken_status"] for item in found} == {"failed"}
     assert was_shown(service, "THE-INPUT", "THE-GOLD")
     posts = [each for each in langfuse_server.requests if each.path.endswith("/api/public/scores")]
@@ -91,7 +107,7 @@ def test_langfuse_gets_a_status_always_and_a_score_only_with_a_verdict(
 
 @pytest.mark.parametrize("heading", ["Inspect", "DeepEval", "Langfuse"])
 def test_the_docs_example_is_judged(run_in, service, heading):
-    (example,) = examples("integrations.md", "python", heading)
+    (example,) = examples("how-to/integrations.md", "python", heading)
     before = len(service.logs("request"))
 
     run_in(heading.lower(), "-c", example)

@@ -1,11 +1,16 @@
 import asyncio
-import contextlib
-import time
 
 import pytest
 
-from tests.support.redis_servers import HOST, DelayingProxy, RedisServer, eventually, free_port
-from venire._errors import StoreError
+from tests.support.redis_servers import (
+    HOST,
+    DelayingProxy,
+    RedisServer,
+    busy_loop,
+    eventually,
+    free_port,
+)
+from venire._schema.errors import StoreError
 
 
 def fails_at_once(reply):
@@ -14,22 +19,6 @@ def fails_at_once(reply):
 
 def events(logs):
     return [line["event"] for line in logs]
-
-
-@contextlib.contextmanager
-def busy_loop(*, turn_seconds):
-    loop = asyncio.get_running_loop()
-
-    def hog():
-        nonlocal handle
-        time.sleep(turn_seconds)
-        handle = loop.call_soon(hog)
-
-    handle = loop.call_soon(hog)
-    try:
-        yield
-    finally:
-        handle.cancel()
 
 
 @pytest.mark.parametrize(("harm", "heal"), [("kill", "restart"), ("freeze", "thaw")])

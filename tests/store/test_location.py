@@ -1,6 +1,6 @@
 import pytest
 
-from venire._errors import ConfigError
+from venire._schema.errors import ConfigError
 from venire._store.location import Node, parse_url
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.redis_servers import eventually
-from venire._errors import StoreError
+from venire._schema.errors import StoreError
 from venire._store import open_store
 
 OWNER = """
@@ -71,6 +71,50 @@ async def test_it_is_restarted_when_it_dies(opened):
         assert await server_pid(store) != pid
 
 
+async def test_sync_puts_what_redis_has_acknowledged_on_disk(opened, tmp_path, monkeypatch):
+    synced, fsync = [], os.fsync
+
+    def noting(descriptor):
+        fsync(descriptor)
+        if stat.S_ISREG(os.fstat(descriptor).st_mode):
+            synced.append(os.pread(descriptor, 2**16, 0))
+
+    monkeypatch.setattr(os, "fsync", noting)
+    async with opened(None) as store:
+        await eventually(lambda: store.run_durable("SET", "k", "acknowledged"))
+        await store.sync()
+        assert any(b"acknowledged" in content for content in synced)
+
+
+_LAST_WRITE = len(b"*3\r\n$3\r\nSET\r\n$4\r\nlast\r\n$1\r\nv\r\n")
+DAMAGE = {
+    "cut in a command": ("incr.aof", lambda data: data[:-4], [b"v", None]),
+    "cut between commands": ("incr.aof", lambda data: data[:-_LAST_WRITE], [b"v", None]),
+    "zeros over the end": ("incr.aof", lambda data: data[:-20] + bytes(20), [b"v", None]),
+    "zeros after the end": ("incr.aof", lambda data: data + bytes(100_000), [b"v", b"v"]),
+    "base cut short": ("base.rdb", lambda data: data[:-20], [None, None]),
+    "manifest cut short": ("manifest", lambda data: data[:-20], [None, None]),
+}
+
+
+@pytest.mark.parametrize(("name", "spoil", "left"), DAMAGE.values(), ids=DAMAGE)
+async def test_a_damaged_file_is_logged_kept_and_repaired(
+    opened, tmp_path, logs, name, spoil, left
+):
+    async with opened(None) as store:
+        await eventually(lambda: store.run_durable("SET", "first", "v"))
+        await store.run_durable("SET", "last", "v")
+    [file] = tmp_path.glob(f"redis/appendonlydir/*{name}")
+    file.write_bytes(spoiled := spoil(file.read_bytes()))
+
+    for _ in range(2):
+        async with opened(None) as store:
+            assert await eventually(lambda: store.run("MGET", "first", "last")) == left
+
+    assert [line["event"] for line in logs] == ["redis_file_damaged"]
+    assert [kept.read_bytes() for kept in tmp_path.glob(f"redis/damaged-*/*{name}")] == [spoiled]
+
+
 async def test_it_ends_with_the_store_even_when_frozen(opened):
     async with opened(None) as store:
         pid = await server_pid(store)
@@ -112,11 +156,11 @@ async def test_without_a_server_program_the_store_is_down_and_says_so_once(
         for run in (store.run, store.run_durable):
             with pytest.raises(StoreError, match="on PATH"):
                 await run("PING")
-        assert "Install" in (await store.diagnose()).mend
+        assert "Install" in (await store.diagnose()).hint
     assert [line["event"] for line in logs] == ["redis_down"]
 
 
 async def test_a_data_folder_that_cannot_be_made_is_diagnosed(tmp_path):
     (tmp_path / "file").touch()
     async with open_store(None, data_dir=tmp_path / "file") as store:
-        assert "VENIRE_DATA_DIR" in (await store.diagnose()).mend
+        assert "VENIRE_DATA_DIR" in (await store.diagnose()).hint

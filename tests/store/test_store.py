@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from tests.support.redis_servers import HOST, RedisServer, eventually
-from venire._errors import StoreError
+from venire._schema.errors import StoreError
 
 
 @pytest.fixture
@@ -135,7 +135,7 @@ async def test_a_policy_that_evicts_anything_draws_advice(store, server):
     server.client().config_set("maxmemory-policy", "allkeys-lru")
     diagnosis = await store.diagnose()
     assert diagnosis.writable
-    assert "volatile-lru" in diagnosis.mend
+    assert "volatile-lru" in diagnosis.hint
 
 
 async def test_tls_works_with_the_issuer_and_is_refused_without(opened):

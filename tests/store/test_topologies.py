@@ -1,15 +1,20 @@
 import asyncio
 
 import pytest
-from redis.crc import key_slot
+import trustme
+from cryptography.hazmat.primitives import serialization
+from redis.crc import REDIS_CLUSTER_HASH_SLOTS, key_slot
 
 from tests.support.redis_servers import (
     HOST,
     RedisCluster,
+    RedisServer,
     SentinelGroup,
+    busy_loop,
     eventually,
     free_port,
     node_id,
+    wait_until,
 )
 
 KEY_ON_THE_FIRST_NODE = b"b"
@@ -26,7 +31,8 @@ def redirections(cluster):
     return sum(errors.get("errorstat_MOVED", {"count": 0})["count"] for errors in statistics)
 
 
-async def test_sentinel_leads_to_the_master_before_and_after_a_failover(opened):
+@pytest.mark.parametrize("harm", ["kill", "freeze"])
+async def test_sentinel_leads_to_the_master_before_and_after_a_failover(opened, harm):
     with SentinelGroup() as group:
         async with opened(group.url.replace("/main", "/other")) as store:
             assert (await store.diagnose()).fault == "No sentinel knows the master."
@@ -37,7 +43,7 @@ async def test_sentinel_leads_to_the_master_before_and_after_a_failover(opened):
             assert group.master.client().get("before") == b"1"
             assert (await store.diagnose()).topology == "sentinel"
 
-            group.master.kill()
+            getattr(group.master, harm)()
             await eventually(lambda: store.run("SET", "after", 2))
             promoted = group.replica.client()
             assert (promoted.info()["role"], promoted.get("after")) == ("master", b"2")
@@ -51,7 +57,8 @@ async def test_sentinel_leads_to_the_master_before_and_after_a_failover(opened):
 async def test_commands_go_straight_to_their_cluster_node(opened, cluster, plain_url):
     async with opened(cluster.nodes[0].url if plain_url else cluster.url) as store:
         await eventually(lambda: store.available)
-        assert (await store.diagnose()).topology == "cluster"
+        diagnosis = await store.diagnose()
+        assert (diagnosis.topology, diagnosis.eviction_policy) == ("cluster", "noeviction")
         before = redirections(cluster)
         for number in range(12):
             key, stream = (f"{{{plain_url}{number}}}:{name}" for name in ("key", "stream"))
@@ -70,6 +77,90 @@ async def test_commands_go_straight_to_their_cluster_node(opened, cluster, plain
             assert (replies[5][1], replies[6:]) == ([b"1-1"], [1, 1])
     assert all(node.client().dbsize() for node in cluster.nodes)
     assert redirections(cluster) == before
+
+
+async def test_an_error_on_a_cluster_fails_only_its_command(opened, cluster):
+    async with opened(cluster.url) as store:
+        await eventually(lambda: store.run("SET", "text", "v"))
+        wrong, right = store.run("LPUSH", "text", "x"), store.run("GET", "text")
+        assert await right == b"v"
+        assert "WRONGTYPE" in str(wrong.exception())
+
+
+async def test_a_busy_event_loop_is_not_blamed_on_a_cluster(opened, cluster, logs):
+    async with opened(cluster.url) as store:
+        await eventually(lambda: store.available)
+        with busy_loop(turn_seconds=0.015):
+            for _ in range(12):
+                await store.run("INCR", "busy")
+        assert store.available
+    assert logs == []
+
+
+async def test_every_master_of_a_cluster_is_probed(opened, cluster):
+    clients = [node.client() for node in cluster.nodes]
+    for client in clients:
+        client.config_resetstat()
+    async with opened(cluster.url) as store:
+        await eventually(lambda: store.available)
+    assert all("cmdstat_ping" in client.info("commandstats") for client in clients)
+
+
+async def test_a_cluster_takes_a_folder_of_issuers_and_an_encrypted_key(opened, tmp_path):
+    certificate = trustme.CA().issue_cert("client")
+    key = serialization.load_pem_private_key(certificate.private_key_pem.bytes(), None)
+    encrypted_key = key.private_bytes(
+        serialization.Encoding.PEM,
+        serialization.PrivateFormat.PKCS8,
+        serialization.BestAvailableEncryption(b"secret"),
+    )
+    pem = tmp_path / "client.pem"
+    pem.write_bytes(encrypted_key + certificate.cert_chain_pems[0].bytes())
+    config = f"""
+        cluster-enabled yes
+        cluster-port {free_port()}
+        tls-cluster yes
+        tls-ca-cert-file ca.pem
+    """
+    with RedisServer(tls=True, password="data", config=config) as node:
+        client = node.client()
+        client.execute_command("CLUSTER", "ADDSLOTS", *range(REDIS_CLUSTER_HASH_SLOTS))
+        wait_until(lambda: client.set("k", "v"))
+        url = f"{node.url}&ssl_ca_path={tmp_path}&ssl_certfile={pem}&ssl_password=secret"
+        async with opened(url) as store:
+            assert await eventually(lambda: store.run("GET", "k")) == b"v"
+            assert (await store.diagnose()).topology == "cluster"
+
+
+@pytest.mark.parametrize(
+    ("certified", "url_host", "fault"),
+    [
+        (["localhost"], "localhost", None),
+        (["localhost", HOST], HOST, None),
+        (["localhost"], HOST, "Redis's certificate is not trusted."),
+        (["another.test"], "localhost", "Redis's certificate is not trusted."),
+    ],
+)
+async def test_a_node_that_announces_its_address_is_checked_against_the_urls_host(
+    opened, certified, url_host, fault
+):
+    config = f"""
+        cluster-enabled yes
+        cluster-port {free_port()}
+        cluster-announce-ip {HOST}
+        tls-cluster yes
+        tls-ca-cert-file ca.pem
+    """
+    with RedisServer(tls=True, certified=certified, config=config) as node:
+        client = node.client()
+        client.execute_command("CLUSTER", "ADDSLOTS", *range(REDIS_CLUSTER_HASH_SLOTS))
+        wait_until(lambda: client.set("k", "v"))
+        async with opened(node.url.replace(HOST, url_host)) as store:
+            if fault:
+                assert (await store.diagnose()).fault == fault
+            else:
+                assert await eventually(lambda: store.run("GET", "k")) == b"v"
+                assert (await store.diagnose()).topology == "cluster"
 
 
 async def test_a_cluster_url_for_a_single_server_is_diagnosed(opened, server):
@@ -110,13 +201,14 @@ async def test_resharding_loses_repeats_and_reorders_nothing(opened, cluster):
         await eventually(goes_straight)
 
 
-async def test_a_cluster_is_found_again_when_the_only_node_named_fails_over(opened):
+@pytest.mark.parametrize("harm", ["kill", "freeze"])
+async def test_a_cluster_is_found_again_when_the_only_node_named_fails_over(opened, harm):
     with RedisCluster() as cluster:
         master = cluster.nodes[0]
         replica = cluster.add_replica(master)
         async with opened(master.url) as store:
             await eventually(lambda: store.run("SET", KEY_ON_THE_FIRST_NODE, "before"))
-            master.kill()
+            getattr(master, harm)()
             await eventually(lambda: store.run("SET", KEY_ON_THE_FIRST_NODE, "after"))
         assert replica.client().info()["role"] == "master"
         assert replica.client().get(KEY_ON_THE_FIRST_NODE) == b"after"

@@ -19,7 +19,7 @@ from redis.backoff import NoBackoff
 from redis.crc import REDIS_CLUSTER_HASH_SLOTS
 from redis.retry import Retry
 
-from venire._errors import StoreError
+from venire._schema.errors import StoreError
 
 HOST = "127.0.0.1"
 
@@ -42,11 +42,12 @@ def wait_until(condition, *, seconds=30):
 class RedisServer:
     """`with RedisServer("--maxmemory", "1mb") as server:` runs one, with any extra arguments."""
 
-    def __init__(self, *arguments, password=None, tls=False, config=""):
+    def __init__(self, *arguments, password=None, tls=False, certified=(HOST,), config=""):
         self.port = free_port()
         self._arguments = [str(argument) for argument in arguments]
         self._password = password
         self._tls = tls
+        self._certified = certified
         self._config = config
         self._clients = []
         self._process = None
@@ -81,7 +82,10 @@ class RedisServer:
 
     def client(self):
         client = redis.Redis.from_url(
-            self.url, protocol=2, socket_timeout=5, retry=Retry(NoBackoff(), 0)
+            self.url + "&ssl_check_hostname=false" * self._tls,
+            protocol=2,
+            socket_timeout=5,
+            retry=Retry(NoBackoff(), 0),
         )
         self._clients.append(client)
         return client
@@ -110,7 +114,7 @@ class RedisServer:
     def _tls_settings(self):
         authority = trustme.CA()
         authority.cert_pem.write_to_path(self.ca_file)
-        certificate = authority.issue_cert(HOST)
+        certificate = authority.issue_cert(*self._certified)
         certificate.private_key_and_cert_chain_pem.write_to_path(self.folder / "server.pem")
         return [
             "port 0",
@@ -291,3 +295,19 @@ async def eventually(condition, *, seconds=30):
                 if result := await result if inspect.isawaitable(result) else result:
                     return result
             await asyncio.sleep(0.02)
+
+
+@contextlib.contextmanager
+def busy_loop(*, turn_seconds):
+    loop = asyncio.get_running_loop()
+
+    def hog():
+        nonlocal handle
+        time.sleep(turn_seconds)
+        handle = loop.call_soon(hog)
+
+    handle = loop.call_soon(hog)
+    try:
+        yield
+    finally:
+        handle.cancel()

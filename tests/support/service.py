@@ -13,6 +13,7 @@ import os
 import signal
 import subprocess
 import sys
+import tempfile
 import time
 from itertools import count
 from pathlib import Path
@@ -20,6 +21,7 @@ from pathlib import Path
 import httpx
 from prometheus_client.parser import text_string_to_metric_families
 
+from tests.support.forked import ForkedVenire
 from tests.support.scripted_vendor import Reply
 
 # name: provider, model. Five families, in three wire formats.
@@ -96,11 +98,23 @@ def write_config(folder, config):
 
 def run_venire(folder, *arguments, config=None, env=None, **options):
     """Run a command to its end."""
-    command = [sys.executable, "-m", "venire", *map(str, arguments)]
+    line = [*map(str, arguments)]
     if config is not None:
-        command += ["--config", str(write_config(folder, config))]
+        line += ["--config", str(write_config(folder, config))]
     variables = environment(folder, **env or {})
-    return subprocess.run(command, env=variables, capture_output=True, text=True, **options)
+    if options or not _may_fork(variables):
+        command = [sys.executable, "-m", "venire", *line]
+        return subprocess.run(command, env=variables, capture_output=True, text=True, **options)
+    with tempfile.TemporaryDirectory() as streams:
+        stdout, stderr = Path(streams, "stdout"), Path(streams, "stderr")
+        status = ForkedVenire(line, env=variables, stdout=stdout, stderr=stderr).wait()
+        return subprocess.CompletedProcess(line, status, stdout.read_text(), stderr.read_text())
+
+
+def _may_fork(variables):
+    """Not in a benchmark, and not with settings that only a new interpreter reads."""
+    is_tuned = any(name.startswith("PYTHON") for name in variables)
+    return "PYTEST_CURRENT_TEST" in os.environ and not is_tuned
 
 
 class Service:
@@ -113,14 +127,18 @@ class Service:
         env=None,
         arguments=(),
         command="serve",
-        python=sys.executable,
+        python=None,
     ):
         """Start the process. Entering waits until it listens, so several can start at once."""
         self._log = Path(folder) / f"service-{next(_numbers)}.log"
-        line = [python, "-m", "venire", command, "--port=0", *arguments]
+        line = [command, "--port=0", *arguments]
         if config is not None:
             line += ["--config", str(write_config(folder, config))]
         variables = environment(folder, REDIS_URL=redis_url, **env or {})
+        if _may_fork(variables) and not python:
+            self.process = ForkedVenire(line, env=variables, stdout=self._log, stderr=self._log)
+            return
+        line = [python or sys.executable, "-m", "venire", *line]
         with self._log.open("wb") as log:
             self.process = subprocess.Popen(line, env=variables, stdout=log, stderr=log)
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import platformdirs
 
-from venire._config.schema import JudgeConfig
-from venire._local import LocalModels
-from venire._local.source import HubModel
+from venire._judges.llm.local import LocalModels
+from venire._judges.llm.local.source import HubModel
+from venire._schema.config.tables import JudgeConfig
 
 SMALL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 

@@ -37,7 +37,7 @@ def read_request(raw_path, body):
         "wire": wire,
         "model": body.get("model", model),
         "system": _last_text(system),
-        "user": _last_text(user),
+        "user": _cached_text(user) + _last_text(user),
         "schema": schema,
         "choices": choices,
         "images": () if isinstance(user, str) else tuple(filter(None, map(_image, user))),
@@ -52,6 +52,12 @@ def _last_text(content):
     if isinstance(content, str):
         return content
     return [part["text"] for part in content if "text" in part][-1]
+
+
+def _cached_text(content):
+    """A message opens with its code. Where that is a part of its own, it is marked for a cache."""
+    texts = [] if isinstance(content, str) else [part["text"] for part in content if "text" in part]
+    return texts[0] if len(texts) > 1 and texts[0].startswith("Code: ") else ""
 
 
 def _image(part):

@@ -21,6 +21,7 @@ from venire_client._errors import (
 )
 from venire_client._outcomes import BatchResult, Evaluation
 from venire_client._retries import Retries
+from venire_client._uploads import DataFile
 
 __all__ = [
     "AbstainedError",
@@ -28,6 +29,7 @@ __all__ = [
     "AsyncClient",
     "BatchResult",
     "Client",
+    "DataFile",
     "Evaluation",
     "InvalidRequestError",
     "NotFoundError",

@@ -1,4 +1,4 @@
-"""A batch's state and its reports. `docs/reports.md` explains the figures."""
+"""A batch's state and its reports. `docs/explanation/corrected-rates.md` explains the figures."""
 
 from datetime import datetime
 
@@ -18,6 +18,21 @@ class Counts(Reply, frozen=True, kw_only=True):
     pending: int
 
 
+class FileReading(Reply, frozen=True, kw_only=True):
+    """How an uploaded file was read. `first_row` is what a judge sees of it."""
+
+    format: str
+    shape: str | None
+    rows: int
+    columns: dict[str, list[str]]
+    metadata: list[str]
+    left_out: list[str]
+    task: str | None
+    first_line: int | None
+    first_row: dict[str, str]
+    warnings: list[str]
+
+
 class Batch(Reply, frozen=True, kw_only=True):
     """`state` is `queued`, `running`, `done` or `cancelled`; `waiting` says what holds it up."""
 
@@ -31,6 +46,8 @@ class Batch(Reply, frozen=True, kw_only=True):
     created_at: datetime
     finished_at: datetime | None
     expires_at: datetime | None
+    name: str | None = None
+    reading: FileReading | None = None
 
 
 class BatchList(Reply, frozen=True, kw_only=True):
@@ -44,6 +61,8 @@ class BatchEstimate(Reply, frozen=True, kw_only=True):
     errors: list[BatchResult]
     cached_calls: int
     usage: Usage
+    least_usage: Usage | None = None
+    reading: FileReading | None = None
 
 
 class BatchRun(Reply, frozen=True, kw_only=True):
@@ -110,12 +129,14 @@ class Slice(Reply, frozen=True, kw_only=True):
     value: str | None
     counts: Counts
     rate: Rate | None
+    values: list[str | None] = field(default_factory=list)
 
 
 class Breakdown(Reply, frozen=True, kw_only=True):
     key: str
     slices: list[Slice]
     other: Slice | None
+    keys: list[str] = field(default_factory=list)
 
 
 class Agreement(Reply, frozen=True, kw_only=True):
@@ -147,6 +168,7 @@ class Report(Reply, frozen=True, kw_only=True):
     confidence: float
     rate: Rate | None
     rates: list[Rate]
+    criteria: dict[str, Rate] = field(default_factory=dict)
     distributions: list[Distribution] = field(default_factory=list)
     comparisons: Comparisons | None
     breakdown: Breakdown | None
@@ -169,8 +191,33 @@ class PairCounts(Reply, frozen=True, kw_only=True):
     unmatched_baseline: int
 
 
-class Difference(Reply, frozen=True, kw_only=True):
-    """A batch minus its baseline, on the `custom_id`s that they share."""
+class ChangedRow(Reply, frozen=True, kw_only=True):
+    """`before` or `after` is None where the panel abstained."""
+
+    custom_id: str
+    line: int
+    baseline_line: int
+    before: str | float | None
+    after: str | float | None
+    before_reasons: list[str] = field(default_factory=list)
+    after_reasons: list[str] = field(default_factory=list)
+
+
+class Regression(Reply, frozen=True, kw_only=True):
+    """`state` is `passed`, `failed` (worse beyond chance) or `undecided`."""
+
+    state: str
+    worse: int
+    better: int
+    now_abstaining: int
+    unjudged: int
+    change: Interval
+    p_value: Interval
+    level: float
+
+
+class PairedFigures(Reply, frozen=True, kw_only=True):
+    """How the whole, or one criterion, differs from the baseline."""
 
     kind: str
     scale: Interval
@@ -181,6 +228,15 @@ class Difference(Reply, frozen=True, kw_only=True):
     interval: Interval | None
     bounds: Interval
     bounds_with_unmatched: Interval
+    regression: Regression | None = None
+    worse: list[ChangedRow] = field(default_factory=list)
+    better: list[ChangedRow] = field(default_factory=list)
+
+
+class Difference(PairedFigures, frozen=True, kw_only=True):
+    """A batch minus its baseline, on the `custom_id`s that they share."""
+
+    criteria: dict[str, PairedFigures] = field(default_factory=dict)
     confidence: float
     method: str
     notes: list[Note]

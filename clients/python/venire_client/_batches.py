@@ -1,8 +1,7 @@
 """The methods that judge many items."""
 
-import secrets
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from collections.abc import Callable
+from typing import Any, Literal, Unpack
 
 from venire_client._batch_replies import (
     Batch,
@@ -12,13 +11,14 @@ from venire_client._batch_replies import (
     Difference,
     Report,
 )
-from venire_client._connection import Connection
+from venire_client._connection import Connection, idempotency_header
 from venire_client._errors import UnfinishedError
+from venire_client._options import BatchOptions
 from venire_client._outcomes import BatchResult
 from venire_client._plans import Plan, operation
-from venire_client._wire import JSON_LINES, decode, decode_lines, lines_body, segment
+from venire_client._uploads import Upload, upload_of
+from venire_client._wire import decode, decode_lines, segment
 
-_Rows = Iterable[Mapping[str, Any]] | bytes
 _Progress = Callable[[Batch], object] | None
 _BATCHES = "/v1/batches"
 
@@ -29,14 +29,15 @@ class Batches:
     @operation
     def run_batch(
         self,
-        rows: _Rows,
+        rows: Upload,
         *,
         progress: _Progress = None,
         wait_seconds: float | None = None,
         idempotency_key: str | None = None,
+        **options: Unpack[BatchOptions],
     ) -> Plan[BatchRun]:
         """Upload rows, wait, and return one result for each, or raise `UnfinishedError`."""
-        batch = yield from self._create(rows, idempotency_key)
+        batch = yield from self._create(rows, idempotency_key, options)
         try:
             batch = yield from self._wait(batch.id, progress, wait_seconds)
             results = yield from self._results(batch.id)
@@ -50,15 +51,17 @@ class Batches:
         return BatchRun(batch=batch, results=results)
 
     @operation
-    def create_batch(self, rows: _Rows, *, idempotency_key: str | None = None) -> Plan[Batch]:
+    def create_batch(
+        self, rows: Upload, *, idempotency_key: str | None = None, **options: Unpack[BatchOptions]
+    ) -> Plan[Batch]:
         """Upload rows. Give a key of your own to make a rerun of your program safe too."""
-        return self._create(rows, idempotency_key)
+        return self._create(rows, idempotency_key, options)
 
     @operation
-    def estimate_batch(self, rows: _Rows) -> Plan[BatchEstimate]:
+    def estimate_batch(self, rows: Upload) -> Plan[BatchEstimate]:
         """Count calls, cost and malformed rows. Nothing is stored or spent."""
         response = yield from self._connection.call(
-            "POST", _BATCHES, query={"dry_run": True}, body=lines_body(rows), media_type=JSON_LINES
+            "POST", _BATCHES, **upload_of(rows, {"dry_run": True})
         )
         return decode(response, BatchEstimate)
 
@@ -81,15 +84,37 @@ class Batches:
         return self._connection.get(_BATCHES, BatchList, after=after, limit=limit)
 
     @operation
-    def get_batch_results(self, id: str) -> Plan[list[BatchResult]]:
-        """Read the results so far, in input order. Rows that have none yet are left out."""
-        return self._results(id)
+    def get_batch_results(
+        self,
+        id: str,
+        *,
+        status: str | None = None,
+        verdict: str | float | None = None,
+        after: int | None = None,
+        limit: int | None = None,
+        include: Literal["request"] | None = None,
+    ) -> Plan[list[BatchResult]]:
+        """Read the results so far, in input order. Rows that have none yet are left out.
+
+        For the next page, pass the last result's `line` as `after`.
+        """
+        return self._results(
+            id, status=status, verdict=verdict, after=after, limit=limit, include=include
+        )
+
+    @operation
+    def export_batch(
+        self, id: str, *, format: Literal["csv", "jsonl", "xlsx", "parquet"] = "csv"
+    ) -> Plan[bytes]:
+        """Return the results so far as a file. It has the rows' text where history does."""
+        path, query = f"{_path(id)}/export", {"format": format}
+        return (yield from self._connection.call("GET", path, query=query)).content
 
     @operation
     def get_batch_report(
         self, id: str, *, by: str | None = None, confidence: float | None = None
     ) -> Plan[Report]:
-        """Get the rate with its interval, broken down `by` a metadata key."""
+        """Get the rate with its interval, broken down `by` metadata keys, as in `day,version`."""
         return self._connection.get(f"{_path(id)}/report", Report, by=by, confidence=confidence)
 
     @operation
@@ -103,7 +128,7 @@ class Batches:
     @operation
     def cancel_batch(self, id: str) -> Plan[Batch]:
         """Start no more rows, and keep the results."""
-        return decode((yield from self._connection.call("POST", f"{_path(id)}/cancel")), Batch)
+        return self._connection.post(f"{_path(id)}/cancel", Batch)
 
     @operation
     def retry_batch(self, id: str, *, allow_new_judges: bool = False) -> Plan[Batch]:
@@ -115,13 +140,17 @@ class Batches:
     @operation
     def delete_batch(self, id: str) -> Plan[None]:
         """Stop a batch, and erase its rows and results."""
-        yield from self._connection.call("DELETE", _path(id), is_repeatable=False)
+        return self._connection.delete(_path(id))
 
-    def _create(self, rows: _Rows, idempotency_key: str | None) -> Plan[Batch]:
-        # Every attempt carries the same key, so a lost reply cannot double the batch.
-        headers = {"Idempotency-Key": idempotency_key or secrets.token_hex(16)}
+    def _create(
+        self, rows: Upload, idempotency_key: str | None, query: BatchOptions
+    ) -> Plan[Batch]:
+        headers = idempotency_header(idempotency_key)
         response = yield from self._connection.call(
-            "POST", _BATCHES, body=lines_body(rows), media_type=JSON_LINES, headers=headers
+            "POST",
+            _BATCHES,
+            **upload_of(rows, query),
+            headers=headers,
         )
         return decode(response, Batch)
 
@@ -130,8 +159,8 @@ class Batches:
             _path(id), Batch, until=_is_over, progress=progress, wait_seconds=wait_seconds
         )
 
-    def _results(self, id: str) -> Plan[list[BatchResult]]:
-        response = yield from self._connection.call("GET", f"{_path(id)}/results")
+    def _results(self, id: str, **query: Any) -> Plan[list[BatchResult]]:
+        response = yield from self._connection.call("GET", f"{_path(id)}/results", query=query)
         return decode_lines(response, BatchResult)
 
 
@@ -140,5 +169,5 @@ def _path(id: str) -> str:
 
 
 def _is_over(batch: Batch) -> bool:
-    """`finished_at` settles a state that this client does not know."""
-    return batch.state in ("done", "cancelled") or batch.finished_at is not None
+    """A cancelled batch has no `finished_at` while calls are in flight and its cost still rises."""
+    return batch.state == "done" or batch.finished_at is not None

@@ -1,4 +1,4 @@
-"""A calibration's state, and the report of its fit. `docs/calibration.md` explains the figures.
+"""A calibration's state, and the report of its fit. See `docs/explanation/guarantee.md`.
 
 The parts that serve only for plots and diagnosis are left as plain JSON.
 """
@@ -8,6 +8,7 @@ from typing import Any
 
 from msgspec import field
 
+from venire_client._batch_replies import FileReading
 from venire_client._evidence import Note, Problem, Reply, Usage
 
 
@@ -38,6 +39,24 @@ class LabelReceipt(Reply, frozen=True, kw_only=True):
     conflicts: list[LabelConflict]
     errors: list[RefusedLabel]
     warnings: list[Note]
+    reading: FileReading | None = None
+
+
+class LabelRevision(Reply, frozen=True, kw_only=True):
+    """What a label said from one moment on."""
+
+    label: str | float
+    sampling: str
+    group: str | None = None
+    source: str = "human"
+    reviewer: str | None = None
+    note: str | None = None
+    added_at: datetime
+
+
+class StoredLabel(Reply, frozen=True, kw_only=True):
+    row: dict[str, Any]
+    history: list[LabelRevision]
 
 
 class Performance(Reply, frozen=True, kw_only=True):
@@ -62,6 +81,28 @@ class Offer(Reply, frozen=True, kw_only=True):
     more_labels: int | None
     calls_per_item: float
     cost_per_verdict_usd: float | None
+    asked: dict[str, float] = field(default_factory=dict)
+    false_pass: float | None = None
+
+
+class PassOffer(Reply, frozen=True, kw_only=True):
+    """What a request with this `max_false_pass` can expect."""
+
+    max_false_pass: float
+    good_passed: float | None
+    more_labels: int | None
+
+
+class PoolOption(Reply, frozen=True, kw_only=True):
+    """A set of judges that the fit tried for `target_error`."""
+
+    judges: list[str]
+    chosen: bool
+    decided: float
+    calls_per_item: float
+    cost_per_item_usd: float | None
+    rounds: float
+    seconds: float | None
 
 
 class Advice(Reply, frozen=True, kw_only=True):
@@ -87,6 +128,9 @@ class FitReport(Reply, frozen=True, kw_only=True):
     calls_per_item: float
     cost_per_verdict_usd: float | None
     advice: list[Advice]
+    pass_offers: list[PassOffer] = field(default_factory=list)
+    pools: list[PoolOption] = field(default_factory=list)
+    look: dict[str, Any] | None = None
 
 
 class FitProgress(Reply, frozen=True, kw_only=True):
@@ -115,13 +159,31 @@ class Drift(Reply, frozen=True, kw_only=True):
     refit: dict[str, Any] | None = None
 
 
+class TargetProgress(Reply, frozen=True, kw_only=True):
+    """How far labelling has come toward `target_error`. Any `state` but `labelling` means: stop."""
+
+    target_error: float
+    state: str
+    labels: int
+    planned: list[int]
+    next_look: int | None
+    expected_labels: int | None
+    decided: float
+    best_look: int | None
+    looks: list[dict[str, Any]]
+    detail: str
+
+
 class CalibrationSummary(Reply, frozen=True, kw_only=True):
     """`state` is `empty`, `fitting`, `ready`, `stale` or `failed`. `version` is the active one."""
 
     name: str
     state: str
     version: int | None
+    staged: int | None = None
+    provisional: bool = False
     labels: int
+    target: TargetProgress | None = None
     scope: dict[str, Any]
     served_scope: dict[str, Any] | None = None
     mounted: bool = False
@@ -134,6 +196,7 @@ class CalibrationSummary(Reply, frozen=True, kw_only=True):
 
 class Calibration(CalibrationSummary, frozen=True, kw_only=True):
     report: FitReport | None = None
+    comparison: dict[str, Any] | None = None
 
 
 class CalibrationList(Reply, frozen=True, kw_only=True):
@@ -144,6 +207,8 @@ class CalibrationList(Reply, frozen=True, kw_only=True):
 class VersionSummary(Reply, frozen=True, kw_only=True):
     version: int
     active: bool
+    withdrawn: bool = False
+    provisional: bool = False
     source: str
     created_at: datetime | None
     labels: int

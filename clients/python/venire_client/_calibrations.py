@@ -1,19 +1,22 @@
 """The methods that fit a panel to labels."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable
 from typing import Any, Unpack
 
+from venire_client._batch_replies import BatchEstimate
 from venire_client._calibration_replies import (
     Calibration,
     CalibrationList,
     LabelReceipt,
+    StoredLabel,
     VersionList,
 )
 from venire_client._connection import Connection
 from venire_client._errors import UnfinishedError
 from venire_client._options import Scope
 from venire_client._plans import Plan, operation
-from venire_client._wire import JSON_LINES, decode, decode_lines, json_body, lines_body, segment
+from venire_client._uploads import Upload, upload_of
+from venire_client._wire import decode, decode_lines, json_body, segment
 
 _Progress = Callable[[Calibration], object] | None
 _CALIBRATIONS = "/v1/calibrations"
@@ -23,9 +26,12 @@ class Calibrations:
     _connection: Connection
 
     @operation
-    def put_calibration(self, name: str, **scope: Unpack[Scope]) -> Plan[Calibration]:
-        """Make a calibration, or set its scope."""
-        response = yield from self._connection.call("PUT", _path(name), body=json_body(scope))
+    def put_calibration(
+        self, name: str, *, keep_labels: bool | None = None, **scope: Unpack[Scope]
+    ) -> Plan[Calibration]:
+        """Make a calibration, or set its scope. To reword its `criteria`, set `keep_labels`."""
+        query, body = {"keep_labels": keep_labels}, json_body(scope)
+        response = yield from self._connection.call("PUT", _path(name), query=query, body=body)
         return decode(response, Calibration)
 
     @operation
@@ -42,17 +48,13 @@ class Calibrations:
     @operation
     def delete_calibration(self, name: str) -> Plan[None]:
         """Erase a calibration, with its labels and its versions."""
-        yield from self._connection.call("DELETE", _path(name), is_repeatable=False)
+        return self._connection.delete(_path(name))
 
     @operation
-    def add_labels(
-        self, name: str, rows: Iterable[Mapping[str, Any]] | bytes, *, replace: bool = False
-    ) -> Plan[LabelReceipt]:
+    def add_labels(self, name: str, rows: Upload, *, replace: bool = False) -> Plan[LabelReceipt]:
         """Store labelled rows. The receipt lists those that conflict or are malformed."""
-        path, query, body = f"{_path(name)}/labels", {"replace": replace}, lines_body(rows)
-        response = yield from self._connection.call(
-            "POST", path, query=query, body=body, media_type=JSON_LINES
-        )
+        sent = upload_of(rows, {"replace": replace}, are_labels=True)
+        response = yield from self._connection.call("POST", f"{_path(name)}/labels", **sent)
         return decode(response, LabelReceipt)
 
     @operation
@@ -62,9 +64,50 @@ class Calibrations:
         return decode_lines(response, dict[str, Any])
 
     @operation
-    def delete_label(self, name: str, id: str) -> Plan[None]:
+    def get_label(self, name: str, id: str) -> Plan[StoredLabel]:
+        """See one label, with who gave it and when, and what it said before."""
+        return self._connection.get(f"{_path(name)}/labels/{segment(id)}", StoredLabel)
+
+    @operation
+    def change_label(
+        self,
+        name: str,
+        id: str,
+        label: str | float,
+        *,
+        reviewer: str | None = None,
+        note: str | None = None,
+    ) -> Plan[StoredLabel]:
+        """Correct a label or its note. Once the panel's verdict was shown, that only trains."""
         path = f"{_path(name)}/labels/{segment(id)}"
-        yield from self._connection.call("DELETE", path, is_repeatable=False)
+        body = json_body({"label": label, "reviewer": reviewer, "note": note})
+        return decode((yield from self._connection.call("PUT", path, body=body)), StoredLabel)
+
+    @operation
+    def delete_label(self, name: str, id: str) -> Plan[None]:
+        return self._connection.delete(f"{_path(name)}/labels/{segment(id)}")
+
+    @operation
+    def delete_labels(self, name: str) -> Plan[None]:
+        """Erase every label, and stop a fit under way. Versions stay."""
+        return self._connection.delete(f"{_path(name)}/labels")
+
+    @operation
+    def export_fine_tuning(self, name: str) -> Plan[bytes]:
+        """Return the labels as a JSON Lines file of chats, for training a judge."""
+        return (yield from self._connection.call("GET", f"{_path(name)}/fine-tuning")).content
+
+    @operation
+    def estimate_fit(
+        self, name: str, rows: Upload = b"", *, familiarity: bool | None = None
+    ) -> Plan[BatchEstimate]:
+        """Price a fit on the stored labels and on `rows`. Nothing is stored or spent."""
+        response = yield from self._connection.call(
+            "POST",
+            f"{_path(name)}/fit",
+            **upload_of(rows, {"dry_run": True, "familiarity": familiarity}, are_labels=True),
+        )
+        return decode(response, BatchEstimate)
 
     @operation
     def run_fit(
@@ -82,9 +125,9 @@ class Calibrations:
         return after
 
     @operation
-    def fit_calibration(self, name: str) -> Plan[Calibration]:
-        """Start a fit, and return at once."""
-        return self._fit(name)
+    def fit_calibration(self, name: str, *, activate: bool = True) -> Plan[Calibration]:
+        """Start a fit, and return at once. `activate=False` stages the new version."""
+        return self._fit(name, activate=activate)
 
     @operation
     def cancel_fit(self, name: str) -> Plan[Calibration]:
@@ -115,9 +158,9 @@ class Calibrations:
         path = f"{_path(name)}/versions/{version:d}/activate"
         return decode((yield from self._connection.call("POST", path)), Calibration)
 
-    def _fit(self, name: str) -> Plan[Calibration]:
-        path = f"{_path(name)}/fit"
-        response = yield from self._connection.call("POST", path, is_repeatable=False)
+    def _fit(self, name: str, *, activate: bool = True) -> Plan[Calibration]:
+        path, query = f"{_path(name)}/fit", None if activate else {"activate": "false"}
+        response = yield from self._connection.call("POST", path, query=query, is_repeatable=False)
         return decode(response, Calibration)
 
 

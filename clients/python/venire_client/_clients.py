@@ -5,14 +5,22 @@ from typing import Self
 
 import httpx
 
+from venire_client._audits import Audits
+from venire_client._backups import Backups
 from venire_client._batches import Batches
 from venire_client._calibrations import Calibrations
 from venire_client._connection import Connection
 from venire_client._evaluations import Evaluations
+from venire_client._history import History
+from venire_client._rates import Rates
 from venire_client._retries import Retries
+from venire_client._review import Review
+from venire_client._service import Service
 
 
-class _Methods(Evaluations, Batches, Calibrations):
+class _Methods(
+    Evaluations, Batches, Calibrations, Backups, Review, Audits, Rates, Service, History
+):
     pass
 
 
@@ -33,7 +41,16 @@ class Client(_Methods):
         transport: httpx.BaseTransport | None = None,
     ) -> None:
         self._connection = Connection(url, api_key=api_key, headers=headers, retries=retries)
+        self._transport = transport
         self._http = httpx.Client(transport=transport)
+
+    def __getstate__(self) -> tuple[Connection, httpx.BaseTransport | None]:
+        """The settings, key included, without the open connections."""
+        return self._connection, self._transport
+
+    def __setstate__(self, state: tuple[Connection, httpx.BaseTransport | None]) -> None:
+        self._connection, self._transport = state
+        self._http = httpx.Client(transport=self._transport)
 
     def close(self) -> None:
         self._http.close()

@@ -1,6 +1,7 @@
 """Where the service is, and the plans for one call and for a wait."""
 
 import os
+import secrets
 import time
 from collections.abc import Callable, Mapping
 from itertools import count
@@ -11,7 +12,7 @@ import httpx
 from venire_client._errors import ProblemError, UnfinishedError, UnreachableError
 from venire_client._plans import Plan, Send, Sleep
 from venire_client._retries import Retries, may_retry, wait_seconds
-from venire_client._wire import JSON, decode, problem_in
+from venire_client._wire import JSON, decode, json_body, problem_in
 
 _T = TypeVar("_T")
 _DEFAULT_URL = "http://127.0.0.1:8000"
@@ -44,6 +45,15 @@ class Connection:
     def get(self, path: str, kind: type[_T], **query: Any) -> Plan[_T]:
         return decode((yield from self.call("GET", path, query=query)), kind)
 
+    def post(self, path: str, kind: type[_T], fields: Mapping[str, Any] | None = None) -> Plan[_T]:
+        """For a request that is safe to repeat."""
+        body = None if fields is None else json_body(fields)
+        return decode((yield from self.call("POST", path, body=body)), kind)
+
+    def delete(self, path: str) -> Plan[None]:
+        """Not repeated: after a lost reply, a second attempt would report a 404."""
+        yield from self.call("DELETE", path, is_repeatable=False)
+
     def call(
         self,
         method: str,
@@ -55,6 +65,7 @@ class Connection:
         headers: Mapping[str, str] | None = None,
         is_repeatable: bool = True,
         deadline_seconds: float | None = None,
+        also_accepted: int | None = None,
     ) -> Plan[httpx.Response]:
         """Send a request until it succeeds, or raise the last error."""
         silence = (deadline_seconds or _LONGEST_DEFAULT_DEADLINE_SECONDS) + _GRACE_SECONDS
@@ -74,7 +85,7 @@ class Connection:
         started, attempts = time.monotonic(), count(1)
         while True:
             try:
-                return (yield from _attempt(request))
+                return (yield from _attempt(request, also_accepted))
             except (ProblemError, UnreachableError) as error:
                 seconds = wait_seconds(
                     self._retries,
@@ -110,13 +121,21 @@ class Connection:
             pause, seen = min(pause * 1.5, _LONGEST_POLL_SECONDS), state
 
 
-def _attempt(request: httpx.Request) -> Plan[httpx.Response]:
+def idempotency_header(key: str | None) -> dict[str, str]:
+    """Every attempt carries the same key, so a lost reply cannot double a job."""
+    return {"Idempotency-Key": key or secrets.token_hex(16)}
+
+
+def _attempt(request: httpx.Request, also_accepted: int | None) -> Plan[httpx.Response]:
     try:
         response: httpx.Response = yield Send(request)
     except httpx.RequestError as error:
         place, cause = request.url.netloc.decode(), str(error) or type(error).__name__
         raise UnreachableError(f"Venire at {place} did not answer: {cause}") from error
-    if not response.is_success:
+    is_accepted = (
+        response.status_code == also_accepted and response.headers.get("Content-Type") == JSON
+    )
+    if not (response.is_success or is_accepted):
         raise problem_in(response)
     return response
 

@@ -85,7 +85,7 @@ class UnavailableError(ProblemError):
 
 _PANEL_CODES = ("no_quorum", "deadline_exceeded", "judges_misconfigured", "item_rejected")
 _ERROR_OF_STATUS: dict[int, type[ProblemError]] = {
-    **dict.fromkeys((400, 413, 415, 422), InvalidRequestError),
+    **dict.fromkeys((400, 413, 415, 422, 431), InvalidRequestError),
     **dict.fromkeys((401, 403), AccessError),
     404: NotFoundError,
     429: RateLimitError,

@@ -3,13 +3,27 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, Unpack
 
+from msgspec import field
+
 from venire_client._connection import Connection
+from venire_client._errors import AbstainedError
+from venire_client._evidence import Reply
 from venire_client._options import CheckOptions, Options, ScoreOptions
 from venire_client._outcomes import Evaluation
 from venire_client._plans import Plan, operation
+from venire_client._values import is_missing
 from venire_client._wire import decode, json_body
 
 _Authors = Sequence[str | None] | None
+_ITEM_FIELDS = ("input", "reference", "context", "persona")  # which a table's cell may lack
+
+
+class PromptfooGrade(Reply, frozen=True, kw_only=True):
+    passed: bool = field(name="pass")
+    score: float
+    reason: str
+    status: str
+    evaluation_id: str
 
 
 class Evaluations:
@@ -28,6 +42,15 @@ class Evaluations:
     ) -> Plan[Evaluation[float]]:
         """Ask for one output's score on `scale`, by default from 1 to 5."""
         return self._evaluate(_request("score", [output], [author], options))
+
+    @operation
+    def score_together(
+        self, outputs: Sequence[Any], *, authors: _Authors = None, **options: Unpack[ScoreOptions]
+    ) -> Plan[Evaluation[list[float]]]:
+        """Ask for the scores of 2 to 8 outputs, in one call to each judge. See `candidates`."""
+        if isinstance(outputs, str | Mapping) or len(outputs) < 2:
+            raise TypeError("`outputs` takes a list of two or more outputs.")
+        return self._evaluate(_request("score", outputs, authors, options))
 
     @operation
     def compare(
@@ -64,7 +87,22 @@ class Evaluations:
         """Send a request as it stands, even with fields that this client does not know."""
         return self._evaluate(request)
 
+    @operation
+    def grade_for_promptfoo(
+        self, /, call: Mapping[str, Any], **query: str | float | None
+    ) -> Plan[PromptfooGrade]:
+        """Pass on a call of promptfoo's webhook. An abstention raises `AbstainedError`."""
+        path, body = "/v1/integrations/promptfoo", json_body(call)
+        response = yield from self._connection.call(
+            "POST", path, query=query, body=body, also_accepted=409
+        )
+        if (grade := decode(response, PromptfooGrade)).status != "decided":
+            raise AbstainedError(grade.reason)
+        return grade
+
     def _evaluate(self, request: Mapping[str, Any]) -> Plan[Evaluation[Any]]:
+        if request.get("sample_rate") not in (None, 1):
+            raise TypeError("With `sample_rate` there may be no verdict: use `submit_evaluation`.")
         seconds = request.get("timeout_seconds")
         response = yield from self._connection.call(
             "POST",
@@ -82,6 +120,7 @@ def _request(
     authors = [None] * len(outputs) if authors is None else authors
     if isinstance(authors, str) or len(authors) != len(outputs):
         raise ValueError("`authors` takes one name, or None, for each output.")
-    pairs = zip(outputs, authors, strict=True)
+    pairs = zip(outputs, (None if is_missing(each) else each for each in authors), strict=True)
+    options = {k: v for k, v in options.items() if not (k in _ITEM_FIELDS and is_missing(v))}
     candidates = [{"output": output, "author": author} for output, author in pairs]
     return dict(task=task, candidates=candidates, **options)

@@ -5,13 +5,33 @@ In every reply, an enum is a plain `str`: a newer service may send a value that 
 
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 Interval = tuple[float, float]
 
 
 class Reply(Struct, frozen=True, kw_only=True):
     pass
+
+
+class ClaimEvidence(Reply, frozen=True, kw_only=True):
+    """A stretch of one passage of the `context`. `found_by` is `quotation` or `overlap`."""
+
+    text: str
+    passage: int
+    passage_id: str | int | None
+    start: int
+    end: int
+    found_by: str
+
+
+class ClaimVote(Reply, frozen=True, kw_only=True):
+    """What one judge said of one claim. `verdict` is None where it abstained."""
+
+    verdict: str | None
+    confidence: float = 0.0
+    justification: str | None = None
+    evidence: list[ClaimEvidence] = field(default_factory=list)
 
 
 class Ballot(Reply, frozen=True, kw_only=True):
@@ -24,6 +44,7 @@ class Ballot(Reply, frozen=True, kw_only=True):
     order: str | None = None
     pair: tuple[int, int] | None = None
     criterion: str | None = None
+    candidate: int | None = None
     verdict: Any = None
     confidence: float | None = None
     confidence_source: str | None = None
@@ -31,10 +52,13 @@ class Ballot(Reply, frozen=True, kw_only=True):
     justification: str | None = None
     error: str | None = None
     detail: str | None = None
+    rejected: bool = False
+    claims: list[ClaimVote] = field(default_factory=list)
 
     def __str__(self) -> str:
         pair = self.pair and "{} and {}".format(*self.pair)
-        about = ", ".join(filter(None, (self.criterion, pair, self.order)))
+        candidate = None if self.candidate is None else f"candidate {self.candidate}"
+        about = ", ".join(filter(None, (self.criterion, candidate, pair, self.order)))
         judge = f"{self.judge} ({about})" if about else self.judge
         if self.outcome == "vote" and self.confidence is not None:
             said = f"{self.verdict}, {self.confidence:.0%} sure"
@@ -70,7 +94,9 @@ class Abstention(Reply, frozen=True, kw_only=True):
 class Guarantee(Reply, frozen=True, kw_only=True):
     """Among decided verdicts on items drawn like the labels, at most `max_error` are wrong."""
 
-    max_error: float
+    max_error: float | None  # None under `max_false_pass` alone
+    max_false_pass: float | None = None
+    ties: str = "strict"
     confidence: float
     method: str
     labels: int
@@ -92,6 +118,13 @@ class SeatedPanel(Reply, frozen=True, kw_only=True):
     conflicted: list[str]
 
 
+class JudgeUsage(Reply, frozen=True, kw_only=True):
+    calls: int
+    input_tokens: int
+    output_tokens: int
+    cost_usd: float | None
+
+
 class Usage(Reply, frozen=True, kw_only=True):
     """What was spent. `cost_usd` is None where a price is unknown."""
 
@@ -99,6 +132,17 @@ class Usage(Reply, frozen=True, kw_only=True):
     input_tokens: int = 0
     output_tokens: int = 0
     cost_usd: float | None = None
+    by_judge: dict[str, JudgeUsage] | None = None  # in the reply to a request that made a call
+
+
+class RowCause(Reply, frozen=True, kw_only=True):
+    """A mistake that `rows` rows of an upload have, the first of them on `line`."""
+
+    line: int
+    rows: int
+    code: str
+    detail: str
+    field: str | None = None
 
 
 class Problem(Reply, frozen=True, kw_only=True):
@@ -114,3 +158,6 @@ class Problem(Reply, frozen=True, kw_only=True):
     limit: str | None = None
     ballots: list[Ballot] | None = None
     usage: Usage | None = None
+    causes: list[RowCause] | None = None
+    columns: list[str] | None = None
+    evaluation_id: str | None = None

@@ -1,4 +1,4 @@
-"""The fields of a request, as keyword arguments and as rows. `docs/api.md` explains each."""
+"""The fields of a request, as keyword arguments and as rows. See `docs/reference/api.md`."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, Required, TypedDict
@@ -7,6 +7,13 @@ from typing import Any, Literal, Required, TypedDict
 class Candidate(TypedDict, total=False):
     output: Required[Any]
     author: str | None
+
+
+class SourcePassage(TypedDict, total=False):
+    """A passage of the context, with an id that the evidence for `claims` names."""
+
+    text: Required[str]
+    id: str | int | None
 
 
 class Example(TypedDict, total=False):
@@ -20,14 +27,29 @@ class Example(TypedDict, total=False):
     justification: str | None
 
 
+class Rule(TypedDict, total=False):
+    """A test that code decides, before any judge is asked and at no cost."""
+
+    kind: Required[Literal["equals", "contains", "regex", "json", "tool_called", "given"]]
+    value: str | bool | None
+    value_from: str | None
+    schema: Mapping[str, Any] | None
+    negate: bool
+
+
 class Criterion(TypedDict, total=False):
-    """One entry of a checklist. It needs `criteria`, a `rubric` or both."""
+    """One entry of a checklist: a `rule`, or `criteria`, `rubric`, `claims` or `calibration`."""
 
     name: Required[str]
     criteria: str | None
     rubric: str | None
     weight: float
     must_pass: bool
+    rule: Rule | None
+    claims: bool
+    sees: Sequence[Literal["input", "reference", "context", "persona", "tools"]] | None
+    calibration: str | None
+    max_error: float | None
 
 
 class Options(TypedDict, total=False):
@@ -37,7 +59,8 @@ class Options(TypedDict, total=False):
     criteria: str | None
     rubric: str | None
     reference: Any
-    context: str | Sequence[str] | None
+    context: str | Sequence[str | SourcePassage] | None
+    tools: Sequence[Mapping[str, Any]] | None
     persona: str | Mapping[str, Any] | None
     examples: Sequence[Example] | None
     answer_first: bool | None
@@ -48,12 +71,16 @@ class Options(TypedDict, total=False):
     min_confidence: float | None
     calibration: str | None
     max_error: float | None
+    max_false_pass: float | None
     timeout_seconds: float | None
     cache: Literal["use", "refresh", "off"] | None
     metadata: Mapping[str, Any] | None
+    monitor: str | None
+    store: bool | None
 
 
 class CheckOptions(Options, total=False):
+    claims: bool | None
     checklist: Sequence[Criterion] | None
     pass_mark: float | None
 
@@ -68,6 +95,7 @@ class Request(ScoreOptions, total=False):
 
     task: str
     labels: Sequence[str] | None
+    sample_rate: float | None  # for `submit_evaluation`
     candidates: Required[Sequence[Candidate]]
 
 
@@ -81,7 +109,7 @@ class Row(Request, total=False):
 
 
 class Scope(TypedDict, total=False):
-    """What a calibration is for, and how it is to be fitted. `docs/labels.md` explains each."""
+    """What a calibration is for, and how it is to be fitted. See `docs/how-to/calibrate.md`."""
 
     task: Required[str]
     panel: str | None
@@ -92,5 +120,22 @@ class Scope(TypedDict, total=False):
     tolerance: float | None
     cascade: bool | None
     method: Literal["cross_fit", "split"] | None
-    seating: Literal["chosen", "rotating"] | None
+    seating: Literal["chosen", "rotating", "escalating"] | None
+    early_stop: bool | None
+    ties: Literal["strict", "either"] | None
+    target_error: float | None
     familiarity: bool | None
+
+
+class BatchOptions(TypedDict, total=False):
+    name: str | None
+
+
+class AuditOptions(TypedDict, total=False):
+    """What an audit is to ask. See `docs/how-to/audit.md`."""
+
+    panel: str | None
+    built_in: bool | None
+    call_budget: int | None
+    repeats: int | None
+    probes: Sequence[str] | None

@@ -8,6 +8,7 @@ from venire_client._errors import AbstainedError, UnreadableReplyError, error_of
 from venire_client._evidence import (
     Abstention,
     Ballot,
+    ClaimEvidence,
     Guarantee,
     Interval,
     Note,
@@ -92,10 +93,45 @@ class PairFinding(_Finding[str], frozen=True, kw_only=True):
     pair: tuple[int, int]
 
 
+class ClaimFinding(_Finding[str], frozen=True, kw_only=True):
+    """One sentence, `output[start:end]`: `supported`, `unsupported` or `no_claim`."""
+
+    text: str
+    start: int
+    end: int
+    evidence: list[ClaimEvidence]
+
+
+def _claims_to_fix(claims: list[ClaimFinding]) -> list[str]:
+    return [
+        f"{'Unsupported' if each.decided else 'Undecided'}: “{each.text}”"
+        for each in claims
+        if not each.decided or each.verdict == "unsupported"
+    ]
+
+
 class CriterionFinding(_ScoredFinding[str | float], frozen=True, kw_only=True):
-    """What the panel found on one criterion of a checklist."""
+    """What the panel, or a rule, found on one criterion of a checklist."""
 
     name: str
+    rule: str | None = None
+    skipped: bool = False
+    detail: str | None = None
+    guarantee: Guarantee | None = None
+    claims: list[ClaimFinding] = field(default_factory=list)
+    supported_share: float | None = None
+
+    def explain(self) -> str:
+        """Return the outcome, for a person to read."""
+        if self.skipped:
+            return f"Skipped. {self.detail}"
+        if self.rule and self.decided:
+            return f"Verdict: {self._verdict}, by rule. {self.detail}"
+        return "\n".join([super().explain(), *_claims_to_fix(self.claims)])
+
+
+class CandidateFinding(_ScoredFinding[float], frozen=True, kw_only=True):
+    """What the panel found on one of several outputs that it scored together."""
 
 
 class Evaluation(_ScoredFinding[_Verdict_co], frozen=True, kw_only=True):
@@ -119,7 +155,10 @@ class Evaluation(_ScoredFinding[_Verdict_co], frozen=True, kw_only=True):
     metadata: dict[str, Any]
     pairs: list[PairFinding] = field(default_factory=list)
     checklist: list[CriterionFinding] = field(default_factory=list)
+    candidates: list[CandidateFinding] = field(default_factory=list)
     bounds: Interval | None = None
+    claims: list[ClaimFinding] = field(default_factory=list)
+    supported_share: float | None = None
 
     @property
     def decided(self) -> bool:
@@ -144,11 +183,17 @@ class Evaluation(_ScoredFinding[_Verdict_co], frozen=True, kw_only=True):
             raise TypeError(f"This `{self.task}` has no places: read `verdict`.")
         return self._places
 
+    @property
+    def leaning_places(self) -> list[list[int]] | None:
+        """What the panel did separate, even where it would not stand by a whole order."""
+        return self._places
+
     def explain(self) -> str:
         """Return the outcome, each judge's justification and any warnings, for a person."""
         criteria = (f"[{each.name}] {each.explain()}" for each in self.checklist)
         warnings = (f"Warning ({warning.code}): {warning.detail}" for warning in self.warnings)
-        return "\n".join([super().explain(), *criteria, *map(str, self.ballots), *warnings])
+        parts = [*criteria, *_claims_to_fix(self.claims)]
+        return "\n".join([super().explain(), *parts, *map(str, self.ballots), *warnings])
 
 
 class BatchResult(_Outcome, frozen=True, kw_only=True):
@@ -158,6 +203,7 @@ class BatchResult(_Outcome, frozen=True, kw_only=True):
     custom_id: str | None
     _evaluation: Evaluation | None = field(name="evaluation", default=None)
     error: Problem | None = None
+    request: Any = None  # with `include="request"`, where history has it
 
     @property
     def status(self) -> str:

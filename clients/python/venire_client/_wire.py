@@ -1,7 +1,7 @@
 """Writes request bodies, and reads replies into values or errors."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any, TypeVar
 from urllib.parse import quote
 
@@ -11,6 +11,7 @@ import msgspec
 from venire_client._errors import ProblemError, UnreadableReplyError, error_of
 from venire_client._evidence import Problem
 from venire_client._retries import retry_after_seconds
+from venire_client._values import as_builtin
 
 _T = TypeVar("_T")
 _PASSING_STATUSES = (408, 429, 502, 503, 504)
@@ -25,27 +26,11 @@ def json_body(fields: Mapping[str, Any]) -> bytes:
     Not msgspec, which would quietly send NaN as null and bytes as base64 to be judged.
     """
     given = {name: value for name, value in fields.items() if value is not None}
-    text = json.dumps(given, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
-    # Half a surrogate pair becomes its JSON escape, so that only its own row is refused.
+    text = json.dumps(
+        given, ensure_ascii=False, allow_nan=False, default=as_builtin, separators=(",", ":")
+    )
+    # Half a surrogate pair becomes its JSON escape, which the service reads as U+FFFD.
     return text.encode(errors="backslashreplace")
-
-
-def lines_body(rows: Iterable[Mapping[str, Any]] | bytes) -> bytes:
-    if isinstance(rows, bytes):
-        return rows
-    if isinstance(rows, str | Mapping) or not isinstance(rows, Iterable):
-        raise TypeError("`rows` takes dicts, one for each row, or the bytes of a JSON Lines file.")
-    return b"".join(_line(row, number) for number, row in enumerate(rows, 1))
-
-
-def _line(row: Mapping[str, Any], number: int) -> bytes:
-    if not isinstance(row, Mapping):
-        raise TypeError(f"Row {number} is a {type(row).__name__}, not a dict.")
-    try:
-        return json_body(row) + b"\n"
-    except (TypeError, ValueError) as error:
-        error.add_note(f"This is in row {number}.")
-        raise
 
 
 def segment(name: str) -> str:

@@ -4,7 +4,9 @@ type Ballot = Schemas["Evaluation"]["ballots"][number];
 
 /** One judge's answer, for a person to read. */
 export function lineOf(ballot: Ballot): string {
-  const about = [ballot.criterion, ballot.pair?.join(" and "), ballot.order].filter(Boolean);
+  const candidate = ballot.candidate == null ? "" : `candidate ${ballot.candidate}`;
+  const pair = ballot.pair?.join(" and ");
+  const about = [ballot.criterion, candidate, pair, ballot.order].filter(Boolean);
   const judge = about.length ? `${ballot.judge} (${about.join(", ")})` : ballot.judge;
   return `${judge}: ${saidBy(ballot)}`.trimEnd();
 }

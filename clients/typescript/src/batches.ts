@@ -1,20 +1,28 @@
-import type { CallOptions, Connection, WaitOptions } from "./connection.js";
+import { idempotencyHeader } from "./connection.js";
+import type { CallOptions, Connection, CreateOptions, WaitOptions } from "./connection.js";
 import { UnfinishedError, VenireError } from "./errors.js";
 import { resultOf } from "./outcomes.js";
 import type { BatchResult } from "./outcomes.js";
 import type { Schemas } from "./schemas.js";
-import { decodeLines, lines, segment } from "./wire.js";
+import { upload } from "./uploads.js";
+import type { DataFile } from "./uploads.js";
+import { decodeLines, path } from "./wire.js";
 
 type Batch = Schemas["Batch"];
-/** Rows, or the text of a JSON Lines file. */
-type Rows = Iterable<Schemas["BatchRow"]> | string;
+/** Rows, the text of a JSON Lines file, or any other file. */
+type Rows = Iterable<Schemas["BatchRow"]> | string | DataFile;
 
-interface CreateOptions extends CallOptions {
-  /** Give a key of your own to make a rerun of your program safe too. */
-  idempotencyKey?: string;
+interface BatchOptions extends CreateOptions {
+  name?: string;
 }
 
-const BATCHES = "/v1/batches";
+interface ResultFilter {
+  status?: BatchResult["status"];
+  verdict?: string | number;
+  after?: number;
+  limit?: number;
+  include?: "request";
+}
 
 /** The methods that judge many items. */
 export class Batches {
@@ -27,12 +35,12 @@ export class Batches {
   /** Uploads rows, waits, and returns one result for each, or throws `UnfinishedError`. */
   async run(
     rows: Rows,
-    options: CreateOptions & WaitOptions<Batch> = {},
+    options: BatchOptions & WaitOptions<Batch> = {},
   ): Promise<{ batch: Batch; results: BatchResult[] }> {
     const { id } = await this.create(rows, options);
     try {
       const batch = await this.wait(id, options);
-      const results = await this.results(id, options);
+      const results = await this.results(id, { signal: options.signal });
       // A short list would pair results with the wrong rows.
       if (results.length !== batch.counts.total) {
         const judged = `${results.length} of ${batch.counts.total} rows have results`;
@@ -45,26 +53,26 @@ export class Batches {
     }
   }
 
-  async create(rows: Rows, { idempotencyKey, signal }: CreateOptions = {}): Promise<Batch> {
-    // Every attempt carries the same key, so a lost reply cannot double the batch.
-    const key = idempotencyKey || crypto.getRandomValues(new Uint32Array(4)).join("-");
-    const call = { body: lines(rows), headers: { "Idempotency-Key": key }, signal };
-    return this.#connection.json("POST", BATCHES, call);
+  async create(rows: Rows, options: BatchOptions = {}): Promise<Batch> {
+    const { idempotencyKey, signal, name } = options;
+    const query = { name };
+    const call = { ...upload(rows, query), headers: idempotencyHeader(idempotencyKey), signal };
+    return this.#connection.json("POST", "/v1/batches", call);
   }
 
   /** Counts calls, cost and malformed rows. Nothing is stored or spent. */
   async estimate(rows: Rows, { signal }: CallOptions = {}): Promise<Schemas["BatchEstimate"]> {
-    const call = { body: lines(rows), query: { dry_run: true }, signal };
-    return this.#connection.json("POST", BATCHES, call);
+    const call = { ...upload(rows, { dry_run: true }), signal };
+    return this.#connection.json("POST", "/v1/batches", call);
   }
 
   /** Waits until a batch is done or cancelled. */
   async wait(id: string, options: WaitOptions<Batch> = {}): Promise<Batch> {
-    return this.#connection.poll(pathOf(id), isOver, options);
+    return this.#connection.poll(path`/v1/batches/${id}`, isOver, options);
   }
 
   async get(id: string, { signal }: CallOptions = {}): Promise<Batch> {
-    return this.#connection.json("GET", pathOf(id), { signal });
+    return this.#connection.json("GET", path`/v1/batches/${id}`, { signal });
   }
 
   /** One page, newest first. Pass its `next` as `after`. */
@@ -72,21 +80,35 @@ export class Batches {
     options: CallOptions & { after?: string | null; limit?: number } = {},
   ): Promise<Schemas["BatchList"]> {
     const { signal, ...query } = options;
-    return this.#connection.json("GET", BATCHES, { query, signal });
+    return this.#connection.json("GET", "/v1/batches", { query, signal });
   }
 
-  /** The results so far, in input order. Rows that have none yet are left out. */
-  async results(id: string, { signal }: CallOptions = {}): Promise<BatchResult[]> {
-    const text = await this.#connection.text("GET", `${pathOf(id)}/results`, { signal });
+  /**
+   * The results so far, in input order. Rows that have none yet are left out.
+   *
+   * For the next page, pass the last result's `line` as `after`.
+   */
+  async results(id: string, options: CallOptions & ResultFilter = {}): Promise<BatchResult[]> {
+    const { signal, status, verdict, after, limit, include } = options;
+    const call = { query: { status, verdict, after, limit, include }, signal };
+    const text = await this.#connection.text("GET", path`/v1/batches/${id}/results`, call);
     return decodeLines<Schemas["BatchResult"]>(text).map(resultOf);
   }
 
-  /** The rate with its interval, broken down `by` a metadata key. */
+  /** The results so far as a file. It has the rows' text where history does. */
+  async export(
+    id: string,
+    { signal, ...query }: CallOptions & { format?: "csv" | "jsonl" | "xlsx" | "parquet" } = {},
+  ): Promise<Uint8Array> {
+    return this.#connection.bytes("GET", path`/v1/batches/${id}/export`, { query, signal });
+  }
+
+  /** The rate with its interval, broken down `by` metadata keys, as in `day,version`. */
   async report(
     id: string,
     { signal, ...query }: CallOptions & { by?: string; confidence?: number } = {},
   ): Promise<Schemas["Report"]> {
-    return this.#connection.json("GET", `${pathOf(id)}/report`, { query, signal });
+    return this.#connection.json("GET", path`/v1/batches/${id}/report`, { query, signal });
   }
 
   /** Compares a batch with the batch whose id is `baseline`. */
@@ -94,12 +116,12 @@ export class Batches {
     id: string,
     { signal, ...query }: CallOptions & { baseline: string; confidence?: number },
   ): Promise<Schemas["Difference"]> {
-    return this.#connection.json("GET", `${pathOf(id)}/difference`, { query, signal });
+    return this.#connection.json("GET", path`/v1/batches/${id}/difference`, { query, signal });
   }
 
   /** Starts no more rows, and keeps the results. */
   async cancel(id: string, { signal }: CallOptions = {}): Promise<Batch> {
-    return this.#connection.json("POST", `${pathOf(id)}/cancel`, { signal });
+    return this.#connection.json("POST", path`/v1/batches/${id}/cancel`, { signal });
   }
 
   /** Judges the failed rows again, and resumes a cancelled batch. */
@@ -107,20 +129,16 @@ export class Batches {
     id: string,
     { signal, ...query }: CallOptions & { allow_new_judges?: boolean } = {},
   ): Promise<Batch> {
-    return this.#connection.json("POST", `${pathOf(id)}/retry`, { query, signal });
+    return this.#connection.json("POST", path`/v1/batches/${id}/retry`, { query, signal });
   }
 
   /** Stops a batch, and erases its rows and results. */
   async delete(id: string, { signal }: CallOptions = {}): Promise<void> {
-    await this.#connection.text("DELETE", pathOf(id), { isRepeatable: false, signal });
+    await this.#connection.delete(path`/v1/batches/${id}`, signal);
   }
 }
 
-function pathOf(id: string): string {
-  return `${BATCHES}/${segment(id)}`;
-}
-
-/** `finished_at` settles a state that this client does not know. */
+/** A cancelled batch has no `finished_at` while calls are in flight and its cost still rises. */
 function isOver(batch: Batch): boolean {
-  return batch.state === "done" || batch.state === "cancelled" || batch.finished_at != null;
+  return batch.state === "done" || batch.finished_at != null;
 }

@@ -21,6 +21,11 @@ export interface CallOptions {
   signal?: AbortSignal;
 }
 
+export interface CreateOptions extends CallOptions {
+  /** Give a key of your own to make a rerun of your program safe too. */
+  idempotencyKey?: string;
+}
+
 export interface WaitOptions<State> extends CallOptions {
   /** Called with the first state, and with each that differs. */
   progress?: (state: State) => void;
@@ -28,11 +33,13 @@ export interface WaitOptions<State> extends CallOptions {
 }
 
 interface Call extends CallOptions {
-  query?: Record<string, string | number | boolean | null | undefined>;
-  body?: Body;
+  query?: Record<string, string | readonly string[] | number | boolean | null | undefined>;
+  body?: Body | FormData;
   headers?: Record<string, string>;
   isRepeatable?: boolean;
   deadlineSeconds?: number | null;
+  /** A status whose plain JSON is a reply, and no error. */
+  alsoAccepted?: number;
 }
 
 const DEFAULT_URL = "http://127.0.0.1:8000";
@@ -63,8 +70,17 @@ export class Connection {
     return decode(await this.text(method, path, call));
   }
 
-  /** Sends a request until it succeeds, or throws the last error. */
+  /** Not repeated: after a lost reply, a second attempt would report a 404. */
+  async delete(path: string, signal: AbortSignal | undefined): Promise<void> {
+    await this.text("DELETE", path, { isRepeatable: false, signal });
+  }
+
   async text(method: string, path: string, call: Call = {}): Promise<string> {
+    return new TextDecoder().decode(await this.bytes(method, path, call));
+  }
+
+  /** Sends a request until it succeeds, or throws the last error. */
+  async bytes(method: string, path: string, call: Call = {}): Promise<Uint8Array> {
     const started = now();
     for (let attempts = 1; ; attempts++) {
       try {
@@ -97,31 +113,38 @@ export class Connection {
     }
   }
 
-  async #attempt(method: string, path: string, call: Call): Promise<string> {
+  async #attempt(method: string, path: string, call: Call): Promise<Uint8Array> {
     const url = new URL(this.#url + path);
     for (const [name, value] of Object.entries(call.query ?? {})) {
-      if (value != null) url.searchParams.set(name, String(value));
+      for (const each of [value ?? []].flat()) url.searchParams.append(name, String(each));
     }
     const headers = new Headers(this.#headers);
     for (const [name, value] of Object.entries(call.headers ?? {})) headers.set(name, value);
-    if (call.body) headers.set("Content-Type", call.body.type);
+    const body = call.body instanceof FormData ? call.body : call.body?.text;
+    if (call.body && "type" in call.body) headers.set("Content-Type", call.body.type);
     const timeout = AbortSignal.timeout(patienceMilliseconds(call.deadlineSeconds));
     const signal = call.signal ? AbortSignal.any([call.signal, timeout]) : timeout;
 
     const send = this.#fetch; // a browser's `fetch` refuses any other `this`
-    let response, text;
+    let response, bytes;
     try {
-      const body = call.body?.text;
       response = await send(url, { method, headers, body, signal, redirect: "manual" });
-      text = await response.text();
+      bytes = new Uint8Array(await response.arrayBuffer());
     } catch (cause) {
       call.signal?.throwIfAborted();
       const why = (cause instanceof Error && cause.cause) || cause;
       throw new UnreachableError(`Venire at ${url.host} did not answer: ${why}`, { cause });
     }
-    if (!response.ok) throw problemIn(response, text);
-    return text;
+    const isPlain = response.headers.get("Content-Type") === "application/json";
+    const isAccepted = response.status === call.alsoAccepted && isPlain;
+    if (response.ok || isAccepted) return bytes;
+    throw problemIn(response, new TextDecoder().decode(bytes));
   }
+}
+
+/** Every attempt carries the same key, so a lost reply cannot double a job. */
+export function idempotencyHeader(key: string | undefined): Record<string, string> {
+  return { "Idempotency-Key": key || crypto.getRandomValues(new Uint32Array(4)).join("-") };
 }
 
 /** A deadline that is out of range is for the service to refuse. */

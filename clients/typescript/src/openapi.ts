@@ -11,13 +11,109 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        get?: never;
+        /** List stored evaluations, newest first */
+        get: operations["list_evaluations"];
         put?: never;
         /**
          * Have a panel judge one item
-         * @description A verdict and an abstention are both 200: look at `status`. Where too few judges answer, the reply is an error, with their ballots attached.
+         * @description A verdict and an abstention are both 200: look at `status`. Where too few judges answer, the reply is an error, with their ballots attached. A request that `sample_rate` passes over gets 204.
          */
         post: operations["create_evaluation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/evaluations/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Export stored requests and their labels, oldest first, as the rows of a batch */
+        get: operations["export_evaluations"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/evaluations/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a stored request, with its result and its label */
+        get: operations["get_evaluation"];
+        put?: never;
+        post?: never;
+        /**
+         * Erase a stored evaluation, from trends too
+         * @description A copy in a calibration or in the cache stays.
+         */
+        delete: operations["delete_evaluation"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/evaluations/{id}/label": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Attach the right answer to a stored evaluation
+         * @description The label is `targeted`, unless Venire drew the item in a sample.
+         */
+        put: operations["label_evaluation"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/samples": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Draw a random sample of a monitor's history, to be labelled
+         * @description Its labels correct the monitor's rate.
+         */
+        post: operations["create_sample"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/trends": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get rates, costs and judges' figures over time, and by metadata */
+        get: operations["get_trends"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -36,7 +132,7 @@ export interface paths {
         put?: never;
         /**
          * Upload rows to be judged in the background
-         * @description One evaluation request on each line. A malformed row becomes a failed result, and the rest go on. Nothing is judged until the whole upload has arrived. A dry run answers 200.
+         * @description One evaluation request on each line. A malformed row becomes a failed result, and the rest go on. An upload with no good row is refused. Nothing is judged until the whole upload has arrived. A dry run answers 200. With a file's `Content-Type`, or as a multipart form, the body is read as `venire judge` reads a file, and the reply's `reading` says how.
          */
         post: operations["create_batch"];
         delete?: never;
@@ -56,7 +152,7 @@ export interface paths {
         get: operations["get_batch"];
         put?: never;
         post?: never;
-        /** Stop a batch, and erase its rows, its results and its `Idempotency-Key` */
+        /** Stop a batch, and erase its rows, in history too, its results and its `Idempotency-Key` */
         delete: operations["delete_batch"];
         options?: never;
         head?: never;
@@ -72,9 +168,29 @@ export interface paths {
         };
         /**
          * Read a batch's results, in input order
-         * @description Rows that have no result yet are left out.
+         * @description Rows that have no result yet are left out. For the next page, pass the last `line` as `after`.
          */
         get: operations["get_batch_results"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/batches/{id}/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Download the results so far as a file, which can be labelled and sent back
+         * @description It is the file that `venire judge --output` writes. It has the text of the rows that history has.
+         */
+        get: operations["export_batch"];
         put?: never;
         post?: never;
         delete?: never;
@@ -168,7 +284,7 @@ export interface paths {
         get: operations["get_calibration"];
         /**
          * Make a calibration, or set its scope
-         * @description What its labels answer is fixed while it has labels or versions. The panel, the tolerance and the way of fitting may change, and apply from the next fit.
+         * @description What its labels answer is fixed while it has labels or versions. The panel, the tolerance and the way of fitting may change, and apply from the next fit. So do reworded `criteria`, with `keep_labels=true`.
          */
         put: operations["put_calibration"];
         post?: never;
@@ -208,7 +324,7 @@ export interface paths {
         put?: never;
         /**
          * Store labels
-         * @description One evaluation request with its `label` on each line. Duplicates are counted, and conflicts and malformed rows are listed; the rest are stored before the reply. It is safe to repeat.
+         * @description One evaluation request with its `label` on each line. Duplicates are counted, and conflicts and malformed rows are listed; the rest are stored before the reply. It is safe to repeat. The body may also be a file, as for a batch. Its rows with no label are left out.
          */
         post: operations["add_labels"];
         /** Erase every label, and stop a fit under way. Versions stay */
@@ -225,10 +341,15 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        get?: never;
-        put?: never;
+        /** See one label, with who gave it and when, and what it said before */
+        get: operations["get_label"];
+        /**
+         * Correct a label, or its note
+         * @description If the panel's verdict on it has been shown, the correction trains and `blind_label` certifies.
+         */
+        put: operations["change_label"];
         post?: never;
-        /** Erase one label */
+        /** Erase one label, with its history and notes. A fit under way starts again without it */
         delete: operations["delete_label"];
         options?: never;
         head?: never;
@@ -246,7 +367,7 @@ export interface paths {
         put?: never;
         /**
          * Judge the labelled items, fit, and activate a new version
-         * @description Every judge of the panel is asked about every label, except where its ballot is cached.
+         * @description Every judge of the panel is asked about every label, except where its ballot is cached. With too few labels but 50 items in the review queue, the first version is provisional. With `activate=false` the version is staged: only requests that name its number get it. Only a dry run reads the body: labels to price with the stored ones. The first of them may give scope fields, so that a calibration can be priced before it is made.
          */
         post: operations["fit_calibration"];
         delete?: never;
@@ -264,7 +385,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Stop a fit. Its ballots stay cached for the next */
+        /**
+         * Stop a fit. Its ballots stay cached for the next
+         * @description The state is `fitting` until the calls in flight have landed.
+         */
         post: operations["cancel_fit"];
         delete?: never;
         options?: never;
@@ -297,7 +421,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Export a version, as a file to import or mount. It holds no item and no label */
+        /**
+         * Export a version, as a file to import or mount. It holds no item and no label
+         * @description It carries the calibration's withdrawals as of now.
+         */
         get: operations["export_version"];
         put?: never;
         post?: never;
@@ -316,7 +443,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Roll back, or forward, to a version */
+        /** Activate a staged version, or roll back to an earlier one */
         post: operations["activate_version"];
         delete?: never;
         options?: never;
@@ -334,8 +461,13 @@ export interface paths {
         /** List the items that wait for a person's label, without what the panel said */
         get: operations["list_review"];
         put?: never;
-        post?: never;
-        delete?: never;
+        /**
+         * Queue unlabelled items in a random order, and start judging them
+         * @description The body is JSON Lines of requests, or a file as for a batch. Every judge of the panel is asked about every item. A dry run answers 200 with the price of that. It is safe to repeat.
+         */
+        post: operations["queue_review"];
+        /** Erase every item that waits, and stop judging them. Labels stay */
+        delete: operations["clear_review"];
         options?: never;
         head?: never;
         patch?: never;
@@ -379,6 +511,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/calibrations/{name}/disputes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the labels that the latest fit's panel is confident are wrong
+         * @description Correcting only these would flatter the panel. So from now on each certifies as it stands, and a correction only trains.
+         */
+        get: operations["list_disputes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/calibrations/{name}/fine-tuning": {
         parameters: {
             query?: never;
@@ -390,6 +542,43 @@ export interface paths {
         get: operations["export_fine_tuning"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/backup": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Back up every stored calibration: its labels, versions, withdrawals and drift evidence */
+        get: operations["get_backup"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Merge a backup into what is stored
+         * @description It deletes nothing, clears no withdrawal, and calls no judge. It is safe to repeat.
+         */
+        post: operations["restore_backup"];
         delete?: never;
         options?: never;
         head?: never;
@@ -408,7 +597,7 @@ export interface paths {
         put?: never;
         /**
          * Audit a panel's judges on these rows, within a budget of calls
-         * @description One evaluation request on each line, with a `label` where it is known. A dry run answers 200 with the plan and its cost.
+         * @description One evaluation request on each line, with a `label` where it is known, or a file as for a batch. A dry run answers 200 with the plan and its cost.
          */
         post: operations["create_audit"];
         delete?: never;
@@ -463,7 +652,7 @@ export interface paths {
         put?: never;
         /**
          * Check an output for promptfoo's `webhook` assertion
-         * @description Only a verdict of `pass` passes. Where too few judges answer, the reply is an error. Do not use `not-webhook`, which would turn an abstention into a pass.
+         * @description Only a verdict of `pass` passes. Where too few judges answer, the reply is an error. An abstention has the status 409, since `not-webhook` would turn any 200 without a pass into one.
          */
         post: operations["grade_for_promptfoo"];
         delete?: never;
@@ -606,7 +795,7 @@ export interface components {
             /** @enum {unknown} */
             reason: "conflicted" | "disagreement" | "insufficient_information" | "low_confidence" | "not_certified" | "position_inconsistent";
             /** @description Not a verdict: do not act on it. */
-            leaning: string | number | number[] | null;
+            leaning: string | number | (number)[] | null;
             /** @description What would help, for a person to read. */
             detail: string;
             /**
@@ -646,8 +835,12 @@ export interface components {
             ];
             /** @description Its name on the `checklist`. */
             criterion?: string;
+            /** @description For a `score` of several: the index of the one judged. */
+            candidate?: number;
             /** @default null */
             justification?: string | null;
+            /** @description With `claims`: its vote on each, in their order. */
+            claims?: components["schemas"]["ClaimVote"][];
         };
         /** Adjustment */
         Adjustment: {
@@ -658,7 +851,7 @@ export interface components {
         /** Advice */
         Advice: {
             /** @enum {unknown} */
-            code: "assumes_random_labels" | "cascade_unused" | "drop_judge" | "judge_inverted" | "judge_often_absent" | "judge_overconfident" | "judges_cannot_do_this" | "more_labels" | "one_judge_is_enough" | "self_preference";
+            code: "assumes_random_labels" | "cascade_unused" | "drop_judge" | "early_stop_unused" | "judge_inverted" | "judge_often_absent" | "judge_overconfident" | "judges_cannot_do_this" | "more_labels" | "one_judge_is_enough" | "provisional" | "repeated_fit" | "self_preference" | "tie_labels";
             detail: string;
             /** @default null */
             judge?: string | null;
@@ -683,7 +876,7 @@ export interface components {
         /** Alarm */
         Alarm: {
             /** @enum {unknown} */
-            kind: "abstentions" | "canary" | "judge_error" | "kendall_tau" | "panel_error" | "served_model" | "votes";
+            kind: "abstentions" | "canary" | "corrections" | "judge_error" | "kendall_tau" | "panel_error" | "served_model" | "votes";
             /** @description Null where it concerns the panel. */
             judge: string | null;
             /** @description What was seen, for a person to read. */
@@ -760,6 +953,11 @@ export interface components {
             malformed: number;
             /** @description The first 20 of them. */
             errors: components["schemas"]["BatchResult"][];
+            /**
+             * @description Only in the reply to an upload that was a file.
+             * @default null
+             */
+            reading?: components["schemas"]["FileReading"] | null;
         };
         /** AuditList */
         AuditList: {
@@ -791,7 +989,7 @@ export interface components {
          */
         AuditRow: {
             /**
-             * @description `compare` takes two candidates, `rank` 3 to 8, and the others one. Required, unless a `calibration` supplies it.
+             * @description `compare` takes two candidates, `rank` 3 to 8, `score` 1 to 8, and the others one. Required, unless a `calibration` supplies it.
              * @enum {unknown}
              */
             task?: "check" | "classify" | "compare" | "rank" | "score";
@@ -842,7 +1040,17 @@ export interface components {
              * @description Source passages.
              * @default null
              */
-            context?: string | string[] | null;
+            context?: string | (string | components["schemas"]["SourcePassage"])[] | null;
+            /**
+             * @description For `check`: rule on each sentence, against the `context`.
+             * @default false
+             */
+            claims?: boolean;
+            /**
+             * @description The tools that the candidates had, in OpenAI's or Anthropic's form.
+             * @default null
+             */
+            tools?: Record<string, unknown>[] | null;
             /**
              * @description Who the output is for: text or attributes.
              * @default null
@@ -895,6 +1103,11 @@ export interface components {
              */
             max_error?: number | null;
             /**
+             * @description With a `check` calibration: the highest share of the outputs that deserve `fail` that may get `pass`. With `max_error`, both hold together.
+             * @default null
+             */
+            max_false_pass?: number | null;
+            /**
              * @description The total deadline. Default 60, or 600 with local judges.
              * @default null
              */
@@ -910,6 +1123,21 @@ export interface components {
              * @default {}
              */
             metadata?: Record<string, unknown>;
+            /**
+             * @description The name under which live traffic is counted.
+             * @default null
+             */
+            monitor?: string | null;
+            /**
+             * @description Judge this share of such requests, at random. The others get 204.
+             * @default null
+             */
+            sample_rate?: number | null;
+            /**
+             * @description `false` keeps this request out of history.
+             * @default true
+             */
+            store?: boolean;
             /**
              * @description Returned with the result, as text.
              * @default null
@@ -956,6 +1184,47 @@ export interface components {
             expires_at: string | null;
         };
         /**
+         * AuthorTrend
+         * @description One author's decided comparisons with other authors. Labels do not correct them.
+         */
+        AuthorTrend: {
+            author: string;
+            wins: number;
+            ties: number;
+            losses: number;
+            /** @description A tie counts half. */
+            win_rate: components["schemas"]["Estimate"];
+        };
+        /**
+         * BackupLine
+         * @description The first line is a `backup`. Each calibration runs from a `calibration` to an `end`.
+         *
+         *     Lines have more fields than these. Pass them on unchanged.
+         */
+        BackupLine: {
+            kind: string;
+            /**
+             * @description Of a `backup` line.
+             * @default null
+             */
+            format?: number | null;
+            /**
+             * @description Of a `backup`: how many follow.
+             * @default null
+             */
+            calibrations?: number | null;
+            /**
+             * @description Of a `calibration` line.
+             * @default null
+             */
+            name?: string | null;
+            /**
+             * @description Of an `end`: of its calibration's other lines.
+             * @default null
+             */
+            sha256?: string | null;
+        };
+        /**
          * Band
          * @description Predicted scores from `start` (a share of the scale) up to the next band's.
          */
@@ -981,13 +1250,21 @@ export interface components {
             /** @description Whether a retry had some rows judged by other judges than the rest. */
             mixed_judges: boolean;
             created_at: string;
+            /** @description Null while a cancelled batch has calls in flight. */
             finished_at: string | null;
             /** @description When its results are deleted. */
             expires_at: string | null;
+            /** @default null */
+            name?: string | null;
+            /**
+             * @description Only in the reply to an upload that was a file.
+             * @default null
+             */
+            reading?: components["schemas"]["FileReading"] | null;
         };
         /**
          * BatchEstimate
-         * @description What a batch would take if every judge answered at the first try. Nothing is stored.
+         * @description What a batch or a fit would take if every judge answered at the first try.
          */
         BatchEstimate: {
             rows: number;
@@ -996,8 +1273,18 @@ export interface components {
             errors: components["schemas"]["BatchResult"][];
             /** @description Ballots that need no call. */
             cached_calls: number;
-            /** @description Tokens and cost are estimated from text length. */
+            /** @description The upper end. Tokens and cost go by text length. */
             usage: components["schemas"]["Usage"];
+            /**
+             * @description The lower end, where later rounds depend on what the judges say.
+             * @default null
+             */
+            least_usage?: components["schemas"]["Usage"] | null;
+            /**
+             * @description Only in the reply to an upload that was a file.
+             * @default null
+             */
+            reading?: components["schemas"]["FileReading"] | null;
         };
         /** BatchList */
         BatchList: {
@@ -1005,6 +1292,29 @@ export interface components {
             batches: components["schemas"]["Batch"][];
             /** @description Pass as `after` for the next page. */
             next: string | null;
+        };
+        /**
+         * BatchPlace
+         * @description The row of a batch that a stored evaluation was.
+         */
+        BatchPlace: {
+            /** @description The batch's. */
+            id: string;
+            line: number;
+            /** @default null */
+            custom_id?: string | null;
+            /** @default null */
+            group?: string | null;
+            /**
+             * @description As it was uploaded. It corrects no trend.
+             * @default null
+             */
+            label?: unknown;
+            /**
+             * @description Null for `random`, the default.
+             * @default null
+             */
+            sampling?: ("random" | "targeted") | null;
         };
         /**
          * BatchResult
@@ -1018,6 +1328,8 @@ export interface components {
             evaluation?: components["schemas"]["Evaluation"] | null;
             /** @default null */
             error?: components["schemas"]["Problem"] | null;
+            /** @description With `include=request`. Null where history does not have it. */
+            request?: components["schemas"]["EvaluationRequest"] | null;
         };
         /**
          * BatchRow
@@ -1025,7 +1337,7 @@ export interface components {
          */
         BatchRow: {
             /**
-             * @description `compare` takes two candidates, `rank` 3 to 8, and the others one. Required, unless a `calibration` supplies it.
+             * @description `compare` takes two candidates, `rank` 3 to 8, `score` 1 to 8, and the others one. Required, unless a `calibration` supplies it.
              * @enum {unknown}
              */
             task?: "check" | "classify" | "compare" | "rank" | "score";
@@ -1076,7 +1388,17 @@ export interface components {
              * @description Source passages.
              * @default null
              */
-            context?: string | string[] | null;
+            context?: string | (string | components["schemas"]["SourcePassage"])[] | null;
+            /**
+             * @description For `check`: rule on each sentence, against the `context`.
+             * @default false
+             */
+            claims?: boolean;
+            /**
+             * @description The tools that the candidates had, in OpenAI's or Anthropic's form.
+             * @default null
+             */
+            tools?: Record<string, unknown>[] | null;
             /**
              * @description Who the output is for: text or attributes.
              * @default null
@@ -1129,6 +1451,11 @@ export interface components {
              */
             max_error?: number | null;
             /**
+             * @description With a `check` calibration: the highest share of the outputs that deserve `fail` that may get `pass`. With `max_error`, both hold together.
+             * @default null
+             */
+            max_false_pass?: number | null;
+            /**
              * @description The total deadline. Default 60, or 600 with local judges.
              * @default null
              */
@@ -1144,6 +1471,21 @@ export interface components {
              * @default {}
              */
             metadata?: Record<string, unknown>;
+            /**
+             * @description The name under which live traffic is counted.
+             * @default null
+             */
+            monitor?: string | null;
+            /**
+             * @description Judge this share of such requests, at random. The others get 204.
+             * @default null
+             */
+            sample_rate?: number | null;
+            /**
+             * @description `false` keeps this request out of history.
+             * @default true
+             */
+            store?: boolean;
             /**
              * @description Returned with the result, as text.
              * @default null
@@ -1181,6 +1523,10 @@ export interface components {
             lowest_error: number | null;
             /** @default [] */
             bands?: components["schemas"]["Band"][];
+            /** @default null */
+            lead_model?: components["schemas"]["LeadModel"] | null;
+            /** @default [] */
+            outages?: components["schemas"]["Outage"][];
         };
         /** Bias */
         Bias: {
@@ -1198,13 +1544,27 @@ export interface components {
             accuracy: number;
             n: number;
         };
+        /**
+         * BoundChange
+         * @description The share of items decided at one `max_error`. It is 0 where that is not certified.
+         */
+        BoundChange: {
+            max_error: number;
+            /** @description Whether a caller asked for it in the last 30 days. */
+            in_use: boolean;
+            decided_before: number;
+            decided_after: number;
+        };
         /** Breakdown */
         Breakdown: {
+            /** @description `keys`, with commas between. */
             key: string;
             /** @description The 50 commonest values, commonest first. */
             slices: components["schemas"]["Slice"][];
             /** @description All rarer values together. */
             other: components["schemas"]["Slice"] | null;
+            /** @default [] */
+            keys?: string[];
         };
         /**
          * Calibration
@@ -1216,8 +1576,26 @@ export interface components {
             name: string;
             version: number;
             scope: components["schemas"]["Scope"];
+            /**
+             * @description Fitted to no label: it weighs judges, and certifies nothing.
+             * @default false
+             */
+            provisional?: boolean;
             /** @description A digest of what the judges were asked. */
             prompt: string;
+            /**
+             * @description The version of the prompts that its local judges are given.
+             * @default 1
+             * @enum {unknown}
+             */
+            local_layout?: 1 | 2;
+            /**
+             * @description Digests of the wording that only some `materials` bring.
+             * @default {}
+             */
+            prompt_parts?: {
+                [key: string]: string;
+            };
             /** @description With chosen seats, in seating order. */
             judges: components["schemas"]["FittedJudge"][];
             seats: number;
@@ -1239,10 +1617,15 @@ export interface components {
             benches: components["schemas"]["Bench"][];
             report: components["schemas"]["FitReport"];
             /**
-             * @description Of all but `name` and `version`. An edited export is refused.
+             * @description Of all but `name`, `version` and `evidence`. An edit is refused.
              * @default
              */
             digest?: string;
+            /**
+             * @description In an export: the calibration's, at that time.
+             * @default null
+             */
+            evidence?: components["schemas"]["EvidenceRecord"] | null;
         };
         /** CalibrationList */
         CalibrationList: {
@@ -1285,11 +1668,27 @@ export interface components {
              */
             method?: "cross_fit" | "split";
             /**
-             * @description Whether the fit picks the judges who sit, or they rotate over items.
+             * @description Whether the fit picks the judges who sit, or they rotate over items. With `escalating`, two rotate, and the rest of the pool is asked where they are not enough.
              * @default chosen
              * @enum {unknown}
              */
-            seating?: "chosen" | "rotating";
+            seating?: "chosen" | "escalating" | "rotating";
+            /**
+             * @description Ask the pool's judges in turn, until the others' votes are foreseeable.
+             * @default false
+             */
+            early_stop?: boolean;
+            /**
+             * @description For `compare`. With `either`, only the opposite side is an error.
+             * @default strict
+             * @enum {unknown}
+             */
+            ties?: "either" | "strict";
+            /**
+             * @description Fit at planned label counts until this `max_error` is certified, and keep only the judges who are worth their price.
+             * @default null
+             */
+            target_error?: number | null;
             /**
              * @description Measure each candidate's perplexity too, which costs calls.
              * @default false
@@ -1306,7 +1705,22 @@ export interface components {
             state: "empty" | "failed" | "fitting" | "ready" | "stale";
             /** @description The active one. */
             version: number | null;
+            /**
+             * @description Fitted, and not yet activated.
+             * @default null
+             */
+            staged?: number | null;
+            /**
+             * @description `version` was fitted to no label, and certifies nothing.
+             * @default false
+             */
+            provisional?: boolean;
             labels: number;
+            /**
+             * @description With a `target_error`.
+             * @default null
+             */
+            target?: components["schemas"]["TargetProgress"] | null;
             /** @description For the next fit. */
             scope: components["schemas"]["CalibrationScope"];
             /**
@@ -1343,6 +1757,8 @@ export interface components {
              * @default null
              */
             report?: components["schemas"]["FitReport"] | null;
+            /** @default null */
+            comparison?: components["schemas"]["VersionComparison"] | null;
         };
         /** CalibrationSummary */
         CalibrationSummary: {
@@ -1354,7 +1770,22 @@ export interface components {
             state: "empty" | "failed" | "fitting" | "ready" | "stale";
             /** @description The active one. */
             version: number | null;
+            /**
+             * @description Fitted, and not yet activated.
+             * @default null
+             */
+            staged?: number | null;
+            /**
+             * @description `version` was fitted to no label, and certifies nothing.
+             * @default false
+             */
+            provisional?: boolean;
             labels: number;
+            /**
+             * @description With a `target_error`.
+             * @default null
+             */
+            target?: components["schemas"]["TargetProgress"] | null;
             /** @description For the next fit. */
             scope: components["schemas"]["CalibrationScope"];
             /**
@@ -1390,7 +1821,7 @@ export interface components {
         /** CalibrationWarning */
         CalibrationWarning: {
             /** @enum {unknown} */
-            code: "incomplete_fit" | "labels_may_be_evicted" | "labels_may_be_lost" | "scope_changed";
+            code: "bound_lost" | "incomplete_fit" | "judge_gone" | "labels_corrected" | "labels_may_be_evicted" | "labels_may_be_lost" | "scope_changed";
             detail: string;
         };
         /**
@@ -1418,6 +1849,16 @@ export interface components {
              * @default null
              */
             author?: string | null;
+        };
+        /**
+         * CandidateFinding
+         * @description What the panel found on one of several scored candidates.
+         */
+        CandidateFinding: {
+            verdict: string | number | (number)[] | null;
+            confidence: number;
+            abstention: components["schemas"]["Abstention"] | null;
+            score: components["schemas"]["Score"] | null;
         };
         /**
          * Card
@@ -1487,6 +1928,75 @@ export interface components {
             repeat_variance: components["schemas"]["Figure"];
         };
         /**
+         * ChangedRow
+         * @description A row whose verdict is not the baseline's.
+         */
+        ChangedRow: {
+            custom_id: string;
+            line: number;
+            baseline_line: number;
+            /** @description Null where the panel abstained. */
+            before: string | number | null;
+            /** @description Null where the panel abstains. */
+            after: string | number | null;
+            /**
+             * @description What each judge said. Given for the first 100 of a list.
+             * @default []
+             */
+            before_reasons?: string[];
+            /** @default [] */
+            after_reasons?: string[];
+        };
+        /**
+         * ClaimEvidence
+         * @description A stretch of one passage of the `context`, as the caller wrote it.
+         */
+        ClaimEvidence: {
+            text: string;
+            /** @description The passage's index in `context`. */
+            passage: number;
+            /** @description Its `id`, where it has one. */
+            passage_id: string | number | null;
+            /** @description In the passage, in Unicode code points. */
+            start: number;
+            end: number;
+            /**
+             * @description `overlap` is for judges that cannot quote: of the text that they went by, the sentence that has most in common with the claim.
+             * @enum {unknown}
+             */
+            found_by: "overlap" | "quotation";
+        };
+        /**
+         * ClaimFinding
+         * @description What the panel found on one sentence of the output. No calibration certifies it.
+         */
+        ClaimFinding: {
+            text: string;
+            /** @description In Unicode code points, in the output or its last assistant message. */
+            start: number;
+            end: number;
+            /** @description Null if abstained. */
+            verdict: ("no_claim" | "supported" | "unsupported") | null;
+            confidence: number;
+            abstention: components["schemas"]["Abstention"] | null;
+            /** @description What supports it, or contradicts it. */
+            evidence: components["schemas"]["ClaimEvidence"][];
+        };
+        /**
+         * ClaimVote
+         * @description What one judge said of one claim.
+         */
+        ClaimVote: {
+            /** @description Null where the judge abstained. */
+            verdict: ("no_claim" | "supported" | "unsupported") | null;
+            /** @default 0 */
+            confidence?: number;
+            /** @default null */
+            justification?: string | null;
+            /** @default [] */
+            evidence?: components["schemas"]["ClaimEvidence"][];
+        };
+        /**
          * Comparisons
          * @description Figures for the `compare` rows. They rest on the verdicts: labels do not correct them.
          */
@@ -1520,7 +2030,7 @@ export interface components {
         };
         /**
          * Criterion
-         * @description One entry of a checklist. It needs `criteria`, a `rubric` or both.
+         * @description One entry of a checklist: a `rule`, or `criteria`, `rubric`, `claims` or `calibration`.
          */
         Criterion: {
             /** @description Returned with its verdict. No judge sees it. */
@@ -1536,17 +2046,41 @@ export interface components {
              * @default false
              */
             must_pass?: boolean;
+            rule?: components["schemas"]["Rule"] | null;
+            /** @description What its judges are shown beside the output. Default: everything. */
+            sees?: ("context" | "input" | "persona" | "reference" | "tools")[] | null;
+            /** @description Judge it claim by claim, against the `context`. */
+            claims?: boolean;
+            /** @description Judge it under this calibration, which supplies its criteria and panel. */
+            calibration?: string | null;
+            /** @description With its `calibration`: the highest error rate among its verdicts. */
+            max_error?: number | null;
         };
         /**
          * CriterionFinding
-         * @description What the panel found on one criterion of a checklist.
+         * @description What the panel, or a rule, found on one criterion of a checklist.
          */
         CriterionFinding: {
-            verdict: string | number | number[] | null;
+            verdict: string | number | (number)[] | null;
             confidence: number;
             abstention: components["schemas"]["Abstention"] | null;
             name: string;
             score: components["schemas"]["Score"] | null;
+            /**
+             * @description Where code decided it.
+             * @enum {unknown}
+             */
+            rule?: "contains" | "equals" | "given" | "json" | "regex" | "tool_called";
+            /** @description No judge was asked, since a `must_pass` rule had failed the whole. */
+            skipped?: boolean;
+            /** @description What the rule found, or why it was skipped. */
+            detail?: string;
+            /** @description On every verdict under its own `max_error`. */
+            guarantee?: components["schemas"]["Guarantee"];
+            /** @description With `claims`, in the output's order. */
+            claims?: components["schemas"]["ClaimFinding"][];
+            /** @description With `claims`: of those that are not `no_claim`. Null if there are none. */
+            supported_share?: number | null;
         };
         /**
          * Difference
@@ -1584,6 +2118,15 @@ export interface components {
                 number,
                 number
             ];
+            regression: components["schemas"]["Regression"];
+            /** @description Rows that fell or now abstain: up to 1,000, the largest fall first. */
+            worse: components["schemas"]["ChangedRow"][];
+            /** @description The same for rows that rose. */
+            better: components["schemas"]["ChangedRow"][];
+            /** @description For each checklist entry that both have. */
+            criteria: {
+                [key: string]: components["schemas"]["PairedFigures"];
+            };
             confidence: number;
             /** @enum {unknown} */
             method: "paired";
@@ -1605,6 +2148,11 @@ export interface components {
             justifications: {
                 [key: string]: string;
             };
+        };
+        /** DisputeList */
+        DisputeList: {
+            /** @description Up to 100, the most confident first. */
+            disputes: components["schemas"]["LabelDispute"][];
         };
         /**
          * Distribution
@@ -1742,15 +2290,15 @@ export interface components {
             task: "check" | "classify" | "compare" | "rank" | "score";
             /** @enum {unknown} */
             status: "abstained" | "decided";
-            /** @description `pass` or `fail`; a number; `a`, `b` or `tie`; a label; or candidate indexes, best first. Null if abstained. */
-            verdict: string | number | number[] | null;
+            /** @description `pass` or `fail`; a number; `a`, `b` or `tie`; a label; candidate indexes, best first; or each candidate's score. Null if abstained. */
+            verdict: string | number | (number)[] | null;
             /** @description How likely the verdict, or the leaning, is right. */
             confidence: number;
             /** @enum {unknown} */
             confidence_source: "assumed" | "calibrated" | "mixed" | "rule" | "stated" | "tokens";
             score: components["schemas"]["Score"] | null;
             abstention: components["schemas"]["Abstention"] | null;
-            /** @description On every verdict under `max_error`. */
+            /** @description On every verdict under a bound. */
             guarantee: components["schemas"]["Guarantee"] | null;
             warnings: components["schemas"]["PanelWarning"][];
             panel: components["schemas"]["SeatedPanel"];
@@ -1766,11 +2314,43 @@ export interface components {
             /** @description For `rank`. */
             pairs?: components["schemas"]["PairFinding"][];
             checklist?: components["schemas"]["CriterionFinding"][];
+            /** @description For a `score` of several, in the request's order. */
+            candidates?: components["schemas"]["CandidateFinding"][];
             /** @description For a `checklist`: the weighted total that abstentions leave open. */
             bounds?: [
                 number,
                 number
             ];
+            /** @description With `claims`, in the output's order. */
+            claims?: components["schemas"]["ClaimFinding"][];
+            /** @description With `claims`: of those that are not `no_claim`. Null if there are none. */
+            supported_share?: number | null;
+        };
+        /** EvaluationLabel */
+        EvaluationLabel: {
+            label: string | number;
+            /**
+             * @description `random` only where Venire drew the item. Those correct rates.
+             * @enum {unknown}
+             */
+            sampling: "random" | "targeted";
+            /** @default null */
+            note?: string | null;
+            /** @default null */
+            reviewer?: string | null;
+            /**
+             * @description The one that has it too.
+             * @default null
+             */
+            calibration?: string | null;
+            labelled_at: string;
+        };
+        /** EvaluationList */
+        EvaluationList: {
+            /** @description Newest first. Fewer than `limit` where large. */
+            items: components["schemas"]["StoredEvaluation"][];
+            /** @description Pass as `after` for the next page. */
+            next: string | null;
         };
         /**
          * EvaluationRequest
@@ -1778,7 +2358,7 @@ export interface components {
          */
         EvaluationRequest: {
             /**
-             * @description `compare` takes two candidates, `rank` 3 to 8, and the others one. Required, unless a `calibration` supplies it.
+             * @description `compare` takes two candidates, `rank` 3 to 8, `score` 1 to 8, and the others one. Required, unless a `calibration` supplies it.
              * @enum {unknown}
              */
             task?: "check" | "classify" | "compare" | "rank" | "score";
@@ -1829,7 +2409,17 @@ export interface components {
              * @description Source passages.
              * @default null
              */
-            context?: string | string[] | null;
+            context?: string | (string | components["schemas"]["SourcePassage"])[] | null;
+            /**
+             * @description For `check`: rule on each sentence, against the `context`.
+             * @default false
+             */
+            claims?: boolean;
+            /**
+             * @description The tools that the candidates had, in OpenAI's or Anthropic's form.
+             * @default null
+             */
+            tools?: Record<string, unknown>[] | null;
             /**
              * @description Who the output is for: text or attributes.
              * @default null
@@ -1882,6 +2472,11 @@ export interface components {
              */
             max_error?: number | null;
             /**
+             * @description With a `check` calibration: the highest share of the outputs that deserve `fail` that may get `pass`. With `max_error`, both hold together.
+             * @default null
+             */
+            max_false_pass?: number | null;
+            /**
              * @description The total deadline. Default 60, or 600 with local judges.
              * @default null
              */
@@ -1897,6 +2492,39 @@ export interface components {
              * @default {}
              */
             metadata?: Record<string, unknown>;
+            /**
+             * @description The name under which live traffic is counted.
+             * @default null
+             */
+            monitor?: string | null;
+            /**
+             * @description Judge this share of such requests, at random. The others get 204.
+             * @default null
+             */
+            sample_rate?: number | null;
+            /**
+             * @description `false` keeps this request out of history.
+             * @default true
+             */
+            store?: boolean;
+        };
+        /**
+         * EvidenceRecord
+         * @description What speaks against a calibration's guarantee. It outlives versions, and only grows.
+         */
+        EvidenceRecord: {
+            /** @enum {unknown} */
+            format: 1;
+            /**
+             * @description Oldest first.
+             * @default []
+             */
+            withdrawals?: components["schemas"]["RecordedWithdrawal"][];
+            /**
+             * @description Under the exported version.
+             * @default null
+             */
+            rise?: components["schemas"]["RiseSoFar"] | null;
         };
         /**
          * Example
@@ -1945,9 +2573,13 @@ export interface components {
             ];
             /** @description Its name on the `checklist`. */
             criterion?: string;
+            /** @description For a `score` of several: the index of the one judged. */
+            candidate?: number;
             /** @enum {unknown} */
             error: "quota" | "rate_limited" | "refused" | "retired" | "timeout" | "too_long" | "truncated" | "unauthorized" | "unavailable" | "unreadable";
             detail: string;
+            /** @description True with `unavailable` where the vendor would reject the call again. */
+            rejected?: boolean;
         };
         /** Figure */
         Figure: {
@@ -1965,6 +2597,34 @@ export interface components {
              * @default null
              */
             reason?: string | null;
+        };
+        /**
+         * FileReading
+         * @description How a file was read. Check it before you spend anything.
+         */
+        FileReading: {
+            /** @description For a person to read, such as `JSON Lines, gzip`. */
+            format: string;
+            /** @description The tool or data set that its keys match. */
+            shape: string | null;
+            rows: number;
+            /** @description For each field, the columns or paths that fill it. */
+            columns: {
+                [key: string]: string[];
+            };
+            /** @description Other columns, which no judge sees. */
+            metadata: string[];
+            /** @description Columns that are not kept at all. */
+            left_out: string[];
+            /** @description That of `first_row`, where it has one. */
+            task: ("check" | "classify" | "compare" | "rank" | "score") | null;
+            /** @description Where `first_row` is in the file. */
+            first_line: number | null;
+            /** @description What a judge sees of it. Long parts are cut. */
+            first_row: {
+                [key: string]: string;
+            };
+            warnings: string[];
         };
         /**
          * Finding
@@ -2006,9 +2666,9 @@ export interface components {
          * @description Every figure comes from random labels that the weights in question never saw.
          */
         FitReport: {
-            /** @description All that the fit was given, each by its `count`. */
+            /** @description Repeats and near duplicates count once. */
             labels: number;
-            /** @description Marked so, or heard unlike the rest. */
+            /** @description Marked so, a model's, or heard unlike the rest. */
             targeted: number;
             held_out: number;
             panel: components["schemas"]["Performance"];
@@ -2034,6 +2694,21 @@ export interface components {
             /** @description Null if a price is unknown. */
             cost_per_verdict_usd: number | null;
             advice: components["schemas"]["Advice"][];
+            /**
+             * @description For `check`.
+             * @default []
+             */
+            pass_offers?: components["schemas"]["PassOffer"][];
+            /**
+             * @description With `target_error`; largest first.
+             * @default []
+             */
+            pools?: components["schemas"]["PoolOption"][];
+            /**
+             * @description Null unless it is a planned fit.
+             * @default null
+             */
+            look?: components["schemas"]["Look"] | null;
         };
         /** FittedJudge */
         FittedJudge: {
@@ -2043,7 +2718,7 @@ export interface components {
             families: string[];
             /** @description Those that its replies gave away. */
             served_families: string[];
-            /** @description False if it answered too few labels to be weighed. */
+            /** @description False if it seldom answered, or is not worth its price. */
             sits: boolean;
             /** @description So often absent that every bench allows for it. */
             erratic: boolean;
@@ -2077,7 +2752,15 @@ export interface components {
          * @description Among decided verdicts on items drawn like the labels, at most `max_error` are wrong.
          */
         Guarantee: {
-            max_error: number;
+            /** @description Null under `max_false_pass` alone. */
+            max_error: number | null;
+            /** @description At most this share of the outputs that deserve `fail` get `pass`. */
+            max_false_pass?: number;
+            /**
+             * @description Present where a verdict on a pair that is labelled a tie is no error.
+             * @enum {unknown}
+             */
+            ties?: "either";
             /** @description The chance, over draws of labels, it holds. */
             confidence: number;
             /**
@@ -2150,6 +2833,49 @@ export interface components {
             self_preference: components["schemas"]["SelfPreference"] | null;
             /** @description Those that the guarantee covers. */
             served_models: string[];
+            /**
+             * @description Null if its price is unknown.
+             * @default null
+             */
+            call_cost_usd?: number | null;
+            /**
+             * @description Its share of the items: at `target_error`, else `min_confidence`'s.
+             * @default null
+             */
+            asked?: number | null;
+            /**
+             * @description In a provisional version: what is taken off its scores.
+             * @default null
+             */
+            offset?: number | null;
+        };
+        /**
+         * JudgeTrend
+         * @description Each figure is null where nothing measured it.
+         */
+        JudgeTrend: {
+            judge: string;
+            ballots: number;
+            abstentions: number;
+            failures: number;
+            /** @description Decided items on which it voted. */
+            compared: number;
+            /** @description How often, of those, its vote was the panel's verdict, or near it. */
+            agreement: components["schemas"]["Estimate"] | null;
+            /** @description Pairs on which it voted in both orders. */
+            pairs: number;
+            /** @description How often, of those, the order made no difference. */
+            position_consistency: components["schemas"]["Estimate"] | null;
+            /** @description Its share of votes for the one shown first. 0.5 is no preference. */
+            first_preference: components["schemas"]["Estimate"] | null;
+        };
+        /** JudgeUsage */
+        JudgeUsage: {
+            calls: number;
+            input_tokens: number;
+            output_tokens: number;
+            /** @description Null where its price is unknown. */
+            cost_usd: number | null;
         };
         /** JudgeWeights */
         JudgeWeights: {
@@ -2179,6 +2905,57 @@ export interface components {
             total: number;
         };
         /**
+         * Judging
+         * @description How far the panel has come with the items that were unjudged at the latest upload.
+         */
+        Judging: {
+            items: number;
+            judged: number;
+            /** @description Sending the items again tries these anew. */
+            failed: number;
+            usage: components["schemas"]["Usage"];
+            /** @description Why items are held back. */
+            waiting: string | null;
+        };
+        /**
+         * LabelAnswer
+         * @description The right answer to a stored request.
+         */
+        LabelAnswer: {
+            /** @description In the verdict's form. */
+            label: unknown;
+            /**
+             * @description No judge sees it.
+             * @default null
+             */
+            note?: string | null;
+            /**
+             * @description Who gives it.
+             * @default null
+             */
+            reviewer?: string | null;
+            /**
+             * @description Add the item and its label to this calibration too.
+             * @default null
+             */
+            calibration?: string | null;
+        };
+        /** LabelChange */
+        LabelChange: {
+            /** @description In the order of the stored row's candidates. */
+            label: string | number;
+            /**
+             * @description Who changes it.
+             * @default null
+             */
+            reviewer?: string | null;
+            /**
+             * @description In place of the stored one.
+             * @default null
+             */
+            note?: string | null;
+        };
+        /**
          * LabelConflict
          * @description A row whose item is stored with another value of `field`.
          */
@@ -2186,7 +2963,7 @@ export interface components {
             line: number;
             id: string;
             /** @enum {unknown} */
-            field: "answer_first" | "author" | "examples" | "group" | "keep_thinking" | "label" | "sampling";
+            field: "answer_first" | "author" | "claims" | "examples" | "group" | "keep_thinking" | "label" | "sampling" | "source";
             /** @description In the order of this row's candidates; of `examples`, a digest. */
             stored: unknown;
             sent: unknown;
@@ -2197,6 +2974,24 @@ export interface components {
             random: number;
             /** @description Chosen on purpose, so they correct nothing. */
             targeted: number;
+        };
+        /**
+         * LabelDispute
+         * @description A label that the fitted panel is confident is wrong.
+         */
+        LabelDispute: {
+            id: string;
+            request: components["schemas"]["EvaluationRequest"];
+            choices: string[] | null;
+            label: string | number;
+            /** @description What certifies, whatever `label` becomes. */
+            blind_label: string | number;
+            reviewer: string | null;
+            note: string | null;
+            /** @description Whether it has since been changed to the panel's. */
+            agrees: boolean;
+            /** @description Its ballots give the reasons. */
+            evaluation: components["schemas"]["Evaluation"];
         };
         /**
          * LabelReceipt
@@ -2216,6 +3011,33 @@ export interface components {
             /** @description The first 1,000 malformed rows. */
             errors: components["schemas"]["RefusedLabel"][];
             warnings: components["schemas"]["CalibrationWarning"][];
+            /**
+             * @description Only in the reply to an upload that was a file.
+             * @default null
+             */
+            reading?: components["schemas"]["FileReading"] | null;
+        };
+        /**
+         * LabelRevision
+         * @description What a label said from one moment on.
+         */
+        LabelRevision: {
+            /** @description In the order of the stored row's candidates. */
+            label: string | number;
+            /** @enum {unknown} */
+            sampling: "random" | "targeted";
+            /** @default null */
+            group?: string | null;
+            /**
+             * @default human
+             * @enum {unknown}
+             */
+            source?: "human" | "model";
+            /** @default null */
+            reviewer?: string | null;
+            /** @default null */
+            note?: string | null;
+            added_at: string;
         };
         /**
          * LabelRow
@@ -2223,7 +3045,7 @@ export interface components {
          */
         LabelRow: {
             /**
-             * @description `compare` takes two candidates, `rank` 3 to 8, and the others one. Required, unless a `calibration` supplies it.
+             * @description `compare` takes two candidates, `rank` 3 to 8, `score` 1 to 8, and the others one. Required, unless a `calibration` supplies it.
              * @enum {unknown}
              */
             task?: "check" | "classify" | "compare" | "rank" | "score";
@@ -2274,7 +3096,17 @@ export interface components {
              * @description Source passages.
              * @default null
              */
-            context?: string | string[] | null;
+            context?: string | (string | components["schemas"]["SourcePassage"])[] | null;
+            /**
+             * @description For `check`: rule on each sentence, against the `context`.
+             * @default false
+             */
+            claims?: boolean;
+            /**
+             * @description The tools that the candidates had, in OpenAI's or Anthropic's form.
+             * @default null
+             */
+            tools?: Record<string, unknown>[] | null;
             /**
              * @description Who the output is for: text or attributes.
              * @default null
@@ -2327,6 +3159,11 @@ export interface components {
              */
             max_error?: number | null;
             /**
+             * @description With a `check` calibration: the highest share of the outputs that deserve `fail` that may get `pass`. With `max_error`, both hold together.
+             * @default null
+             */
+            max_false_pass?: number | null;
+            /**
              * @description The total deadline. Default 60, or 600 with local judges.
              * @default null
              */
@@ -2342,6 +3179,21 @@ export interface components {
              * @default {}
              */
             metadata?: Record<string, unknown>;
+            /**
+             * @description The name under which live traffic is counted.
+             * @default null
+             */
+            monitor?: string | null;
+            /**
+             * @description Judge this share of such requests, at random. The others get 204.
+             * @default null
+             */
+            sample_rate?: number | null;
+            /**
+             * @description `false` keeps this request out of history.
+             * @default true
+             */
+            store?: boolean;
             /**
              * @description Returned with the result, as text.
              * @default null
@@ -2373,6 +3225,27 @@ export interface components {
              * @default 1
              */
             count?: number;
+            /**
+             * @description A model's label is stored as `targeted`: it trains and never certifies.
+             * @default human
+             * @enum {unknown}
+             */
+            source?: "human" | "model";
+            /**
+             * @description The person or model who gave it.
+             * @default null
+             */
+            reviewer?: string | null;
+            /**
+             * @description No judge sees it.
+             * @default null
+             */
+            note?: string | null;
+            /**
+             * @description What it said when the panel's verdict was shown. This one certifies.
+             * @default null
+             */
+            blind_label?: unknown;
         };
         /**
          * LabelledCounts
@@ -2389,6 +3262,35 @@ export interface components {
             fp: number;
         };
         /**
+         * LeadModel
+         * @description For the early stop: how the lead's parts go together. The item's own is the first.
+         */
+        LeadModel: {
+            /** @description Of asking, and of the other parts. */
+            order: string[];
+            mean: number[];
+            covariance: number[][];
+            tie_mean: number[];
+        };
+        /**
+         * Look
+         * @description What a fit at a planned label count found of `target_error`.
+         */
+        Look: {
+            number: number;
+            /** @description The random ones. */
+            labels: number;
+            /** @description 0 where the target is not certified. */
+            decided: number;
+            /** @description An estimate. */
+            decided_by_last_look: number;
+            /** @description An estimate: 0 if certified, null if none would do. */
+            more_labels: number | null;
+            lowest_error: number | null;
+            /** @description Whether the judges do little better than that. */
+            at_chance: boolean;
+        };
+        /**
          * Note
          * @description Something to know before quoting a figure.
          */
@@ -2397,7 +3299,7 @@ export interface components {
              * @description Stable: branch on this, not on `detail`.
              * @enum {unknown}
              */
-            code: "different_judges" | "disconnected_authors" | "duplicates" | "error_rates_assumed" | "few_groups" | "few_labels" | "inconsistent_counts" | "judge_error_ignored" | "labels_look_chosen" | "mixed_judges" | "mixed_tasks" | "style_not_identifiable" | "targeted_labels" | "too_many_authors" | "undecided_rows" | "unknown_key" | "unmatched_rows" | "weak_judge";
+            code: "different_judges" | "disconnected_authors" | "duplicates" | "error_rates_assumed" | "few_groups" | "few_labels" | "inconsistent_counts" | "judge_error_ignored" | "labels_look_chosen" | "labels_uneven" | "learnt_labels" | "mixed_judges" | "mixed_tasks" | "style_not_identifiable" | "targeted_labels" | "too_many_authors" | "too_many_criteria" | "undecided_rows" | "unknown_key" | "unmatched_criteria" | "unmatched_rows" | "weak_judge";
             detail: string;
         };
         /**
@@ -2412,6 +3314,27 @@ export interface components {
             more_labels: number | null;
             calls_per_item: number;
             cost_per_verdict_usd: number | null;
+            /**
+             * @description Each judge's share of the items.
+             * @default {}
+             */
+            asked?: {
+                [key: string]: number;
+            };
+            /**
+             * @description For `check`: the share of bad outputs that then pass.
+             * @default null
+             */
+            false_pass?: number | null;
+        };
+        /**
+         * Outage
+         * @description A seating's early stop, replayed with judges down who are missed only as their turn comes.
+         */
+        Outage: {
+            absent: string[];
+            /** @description At the seating's own thresholds. */
+            ladder: components["schemas"]["Rung"][];
         };
         /** PairCounts */
         PairCounts: {
@@ -2432,7 +3355,7 @@ export interface components {
          * @description What a `compare` of two of the ranked candidates found.
          */
         PairFinding: {
-            verdict: string | number | number[] | null;
+            verdict: string | number | (number)[] | null;
             confidence: number;
             abstention: components["schemas"]["Abstention"] | null;
             /** @description The indexes of `a` and `b`. */
@@ -2440,6 +3363,48 @@ export interface components {
                 number,
                 number
             ];
+        };
+        /**
+         * PairedFigures
+         * @description How the whole, or one criterion, differs from the baseline.
+         */
+        PairedFigures: {
+            /**
+             * @description `win_rate` is that of `a`; a tie counts half.
+             * @enum {unknown}
+             */
+            kind: "mean_score" | "pass_rate" | "win_rate";
+            /** @description The worst and the best value; 0 and 1 for rates. */
+            scale: [
+                number,
+                number
+            ];
+            counts: components["schemas"]["PairCounts"];
+            /** @description This batch's, over the decided pairs. */
+            rate: number | null;
+            /** @description The baseline's, over the same. */
+            baseline_rate: number | null;
+            /** @description `rate` minus `baseline_rate`. */
+            difference: number | null;
+            interval: [
+                number,
+                number
+            ] | null;
+            /** @description The range that undecided pairs leave open. */
+            bounds: [
+                number,
+                number
+            ];
+            /** @description The same, if unmatched rows had partners too. */
+            bounds_with_unmatched: [
+                number,
+                number
+            ];
+            regression: components["schemas"]["Regression"];
+            /** @description Rows that fell or now abstain: up to 1,000, the largest fall first. */
+            worse: components["schemas"]["ChangedRow"][];
+            /** @description The same for rows that rose. */
+            better: components["schemas"]["ChangedRow"][];
         };
         /** PanelInfo */
         PanelInfo: {
@@ -2456,8 +3421,37 @@ export interface components {
         /** PanelWarning */
         PanelWarning: {
             /** @enum {unknown} */
-            code: "addresses_judge" | "calibration_drifted" | "calibration_stale" | "conflicted_judges" | "empty_candidate" | "near_pass_mark" | "self_preference_uncorrected" | "short_handed" | "single_family" | "thinking_left_out" | "tied_places" | "unbalanced_examples" | "unknown_family" | "unlike_labels";
+            code: "addresses_judge" | "calibration_drifted" | "calibration_provisional" | "calibration_stale" | "calibration_unfitted" | "conflicted_judges" | "empty_candidate" | "judge_gone" | "messages_left_out" | "near_pass_mark" | "self_preference_uncorrected" | "short_handed" | "single_family" | "thinking_left_out" | "tied_places" | "unbalanced_examples" | "unknown_family" | "unlike_labels";
             detail: string;
+        };
+        /**
+         * PassOffer
+         * @description What a request with this `max_false_pass` can expect.
+         */
+        PassOffer: {
+            max_false_pass: number;
+            /** @description Of the good outputs. Null where it cannot be certified. */
+            good_passed: number | null;
+            /** @description An estimate: 0 if certified, null if none would do. */
+            more_labels: number | null;
+        };
+        /**
+         * PassTest
+         * @description What passing at or above one confidence did to the held-out labels of a `check`.
+         */
+        PassTest: {
+            /** @description Of the labels that are `fail`. */
+            false_pass: number;
+            /** @description Of the labels that are `pass`. */
+            good_passed: number;
+            /** @description Over the design effect. */
+            fail_labels: number;
+            /** @description The exact binomial upper bound on `false_pass`. */
+            bound: number;
+            /** @description That bound, at half the risk. */
+            shared_bound: number;
+            /** @description The error's, at the other half. */
+            shared_error_bound: number;
         };
         /**
          * Performance
@@ -2501,6 +3495,22 @@ export interface components {
             abstention_rate?: number | null;
         };
         /**
+         * PoolOption
+         * @description A set of judges that the fit tried for `target_error`. Only the chosen one is certified.
+         */
+        PoolOption: {
+            judges: string[];
+            chosen: boolean;
+            /** @description As its own confidences predict. */
+            decided: number;
+            calls_per_item: number;
+            cost_per_item_usd: number | null;
+            /** @description Of calls, one after another, on average. */
+            rounds: number;
+            /** @description Those rounds, at each judge's p95. Null where unknown. */
+            seconds: number | null;
+        };
+        /**
          * Problem
          * @description Something went wrong. This is never an opinion about the item.
          */
@@ -2530,6 +3540,21 @@ export interface components {
             ballots?: (components["schemas"]["VoteBallot"] | components["schemas"]["AbstentionBallot"] | components["schemas"]["FailureBallot"])[] | null;
             /** @default null */
             usage?: components["schemas"]["Usage"] | null;
+            /**
+             * @description Where a batch is refused for its rows: up to 50.
+             * @default null
+             */
+            causes?: components["schemas"]["RowCause"][] | null;
+            /**
+             * @description Where a file is refused: its first 100, to choose from.
+             * @default null
+             */
+            columns?: string[] | null;
+            /**
+             * @description Under which history has this failure, where it is kept.
+             * @default null
+             */
+            evaluation_id?: string | null;
         };
         /** PromptfooContext */
         PromptfooContext: {
@@ -2572,6 +3597,19 @@ export interface components {
              *     }
              */
             context?: components["schemas"]["PromptfooContext"];
+        };
+        /**
+         * QueuedEvaluation
+         * @description The reply under `Prefer: respond-async`. The result arrives under this `id`.
+         */
+        QueuedEvaluation: {
+            id: string;
+            created_at: string;
+            /**
+             * @default queued
+             * @enum {unknown}
+             */
+            state?: "queued";
         };
         /**
          * Rate
@@ -2649,6 +3687,26 @@ export interface components {
             confidence?: number;
         };
         /**
+         * RecordedWithdrawal
+         * @description It holds against every version, stored or not, except those in `answered_by`.
+         */
+        RecordedWithdrawal: {
+            id: string;
+            alarm: components["schemas"]["Alarm"];
+            /** @description The one under which it was raised. */
+            version: number;
+            /**
+             * @description The ids of the first labels after the errors began to rise.
+             * @default []
+             */
+            first_labels?: string[];
+            /**
+             * @description The digests of the later fits that were tested against it.
+             * @default []
+             */
+            answered_by?: string[];
+        };
+        /**
          * Refit
          * @description The latest automatic refit that did not replace this version.
          */
@@ -2662,6 +3720,37 @@ export interface components {
             error: components["schemas"]["Problem"];
         };
         /**
+         * Regression
+         * @description Whether the rows got worse beyond chance. An abstention counts as the worst verdict.
+         */
+        Regression: {
+            /**
+             * @description `failed` if they did. `undecided` if `unjudged` pairs could decide it.
+             * @enum {unknown}
+             */
+            state: "failed" | "passed" | "undecided";
+            /** @description Pairs that fell, also by abstaining. */
+            worse: number;
+            /** @description Pairs that rose, also from an abstention. */
+            better: number;
+            /** @description Those of `worse` that fell by abstaining. */
+            now_abstaining: number;
+            /** @description Pairs with a failed or pending row. */
+            unjudged: number;
+            /** @description The mean, if `unjudged` pairs go the worst way, and the best. */
+            change: [
+                number,
+                number
+            ];
+            /** @description One-sided, for the same two cases. */
+            p_value: [
+                number,
+                number
+            ];
+            /** @description Fails at this `p_value` or less: 1 - `confidence`, shared by all tests. */
+            level: number;
+        };
+        /**
          * Report
          * @description What a batch shows so far.
          */
@@ -2673,6 +3762,13 @@ export interface components {
             rate: components["schemas"]["Rate"] | null;
             /** @description For the 20 commonest tasks and scales. */
             rates: components["schemas"]["Rate"][];
+            /**
+             * @description For each checklist entry, by its name. Labels do not correct these.
+             * @default {}
+             */
+            criteria?: {
+                [key: string]: components["schemas"]["Rate"];
+            };
             /** @default [] */
             distributions?: components["schemas"]["Distribution"][];
             /** @description Null without `compare` rows. */
@@ -2698,16 +3794,51 @@ export interface components {
             /** @description On the whole batch; a rate has its own. */
             notes: components["schemas"]["Note"][];
         };
+        /** RestoreReceipt */
+        RestoreReceipt: {
+            calibrations: components["schemas"]["RestoredCalibration"][];
+        };
+        /** RestoredCalibration */
+        RestoredCalibration: {
+            name: string;
+            labels_added: number;
+            /** @description Where the backup's label was the later. */
+            labels_updated: number;
+            versions_added: number;
+            /** @description The versions whose numbers were taken, and their new ones. */
+            renumbered: {
+                [key: string]: number;
+            };
+            /** @description The active one. */
+            version: number | null;
+            /** @description Whether its guarantee is. */
+            withdrawn: boolean;
+        };
         /** ReviewAnswer */
         ReviewAnswer: {
             /** @description In the verdict's form. */
             label: string | number;
             /** @default null */
             group?: string | null;
+            /**
+             * @description Who answers.
+             * @default null
+             */
+            reviewer?: string | null;
+            /**
+             * @description Kept with the label.
+             * @default null
+             */
+            note?: string | null;
+            /**
+             * @description False keeps the panel's verdict back, so a correction certifies.
+             * @default true
+             */
+            reveal?: boolean;
         };
         /**
          * ReviewItem
-         * @description Nothing here tells what the panel said, why the item was kept, or who wrote it.
+         * @description Nothing here tells the panel's verdict, or who wrote the item.
          */
         ReviewItem: {
             id: string;
@@ -2716,17 +3847,51 @@ export interface components {
             /** @description The labels to choose from. Null for `score`: give a number on `scale`. */
             choices: string[] | null;
             queued_at: string;
+            /** @description Whether its answer will certify, if the page is answered in order. */
+            counts: boolean;
+            /** @description Why not: it was `chosen` on purpose, too many before it were `passed_over`, or it has a label and is part of the `overlap` between people. */
+            uncounted: ("chosen" | "overlap" | "passed_over") | null;
+            skipped: boolean;
         };
         /** ReviewQueue */
         ReviewQueue: {
-            /** @description Whether the operator has switched review on. */
+            /** @description Whether live traffic feeds the queue. */
             enabled: boolean;
             /** @description All that wait, not only those in `items`. */
             waiting: number;
+            /** @description Of those that wait. */
+            skipped: number;
             /** @description False while so much of the random sample has been skipped or discarded that answers are marked `targeted`. */
             representative: boolean;
+            /** @description How many more may be skipped or discarded before that happens. */
+            skips_left: number;
+            agreement: components["schemas"]["ReviewerAgreement"] | null;
+            judging: components["schemas"]["Judging"] | null;
             /** @description In the order in which to answer them. */
             items: components["schemas"]["ReviewItem"][];
+        };
+        /**
+         * ReviewReceipt
+         * @description Each row is counted under one of `added`, `known`, `left_out` and `malformed`.
+         */
+        ReviewReceipt: {
+            /** @description How many items the queue now has. */
+            waiting: number;
+            added: number;
+            /** @description They wait already, have a label, or repeat a row. */
+            known: number;
+            /** @description Not drawn, of more than `size`. */
+            left_out: number;
+            malformed: number;
+            /** @description The first 20 malformed rows. */
+            errors: components["schemas"]["RefusedLabel"][];
+            /** @description Rows whose `label` was passed over. */
+            ignored_labels: number;
+            /**
+             * @description Only in the reply to an upload that was a file.
+             * @default null
+             */
+            reading?: components["schemas"]["FileReading"] | null;
         };
         /**
          * Reviewed
@@ -2742,7 +3907,39 @@ export interface components {
             sampling: "random" | "targeted";
             /** @description Whether the verdict, or else the leaning, was right. Null with neither. */
             agrees: boolean | null;
-            evaluation: components["schemas"]["Evaluation"];
+            /** @description Null if a supplied item is not yet judged, or the verdict is kept back. */
+            evaluation: components["schemas"]["Evaluation"] | null;
+        };
+        /**
+         * ReviewerAgreement
+         * @description How often a second person gave the first one's answer. No judge can be shown to beat it.
+         */
+        ReviewerAgreement: {
+            items: number;
+            agreed: number;
+        };
+        /**
+         * RiseSoFar
+         * @description A rise in the panel's errors that has not yet raised an alarm.
+         */
+        RiseSoFar: {
+            /** @description The CUSUM: 0 is calm, and 1 is an alarm. */
+            level: number;
+            error: number;
+            labels: number;
+        };
+        /**
+         * RowCause
+         * @description A mistake that one or more rows of an upload have.
+         */
+        RowCause: {
+            /** @description The first line that has it, from 1. */
+            line: number;
+            rows: number;
+            code: string;
+            detail: string;
+            /** @default null */
+            field?: string | null;
         };
         /** Rubric */
         Rubric: {
@@ -2773,6 +3970,34 @@ export interface components {
             rubrics: components["schemas"]["Rubric"][];
         };
         /**
+         * Rule
+         * @description A test that code decides, before any judge is asked and at no cost.
+         */
+        Rule: {
+            /** @enum {unknown} */
+            kind: "contains" | "equals" | "given" | "json" | "regex" | "tool_called";
+            /**
+             * @description The text, the RE2 pattern or the tool's name. For `given`, the result.
+             * @default null
+             */
+            value?: string | boolean | null;
+            /**
+             * @description Take the value from `reference` or `metadata.KEY`, row by row.
+             * @default null
+             */
+            value_from?: string | null;
+            /**
+             * @description For `json`: a JSON Schema that it must fit.
+             * @default null
+             */
+            schema?: Record<string, unknown> | null;
+            /**
+             * @description Pass where the test does not hold.
+             * @default false
+             */
+            negate?: boolean;
+        };
+        /**
          * Rung
          * @description What deciding at or above one confidence did to the held-out labels.
          */
@@ -2785,6 +4010,43 @@ export interface components {
             bound: number;
             /** @description Those decided, over the design effect. */
             effective_labels: number;
+            /** @default null */
+            passes?: components["schemas"]["PassTest"] | null;
+        };
+        /** Sample */
+        Sample: {
+            /** @description In the random order in which to label them. */
+            ids: string[];
+            /** @description How many there were to draw from. */
+            population: number;
+            /** @description Its labels speak for no request from then on. */
+            until: string;
+            /** @description How many of them wait for review. The rest can be labelled by id. */
+            queued: number;
+        };
+        /**
+         * SampleRequest
+         * @description Which judged requests to draw from. `since` and `until` are widened to whole hours.
+         */
+        SampleRequest: {
+            monitor: string;
+            /** @default 100 */
+            size?: number;
+            /**
+             * @description From this date or time on: ISO 8601, in UTC by default.
+             * @default null
+             */
+            since?: string | null;
+            /**
+             * @description Before this date or time.
+             * @default null
+             */
+            until?: string | null;
+            /**
+             * @description Send the items to this calibration's review queue.
+             * @default null
+             */
+            calibration?: string | null;
         };
         /**
          * Scope
@@ -2820,11 +4082,27 @@ export interface components {
              */
             method?: "cross_fit" | "split";
             /**
-             * @description Whether the fit picks the judges who sit, or they rotate over items.
+             * @description Whether the fit picks the judges who sit, or they rotate over items. With `escalating`, two rotate, and the rest of the pool is asked where they are not enough.
              * @default chosen
              * @enum {unknown}
              */
-            seating?: "chosen" | "rotating";
+            seating?: "chosen" | "escalating" | "rotating";
+            /**
+             * @description Ask the pool's judges in turn, until the others' votes are foreseeable.
+             * @default false
+             */
+            early_stop?: boolean;
+            /**
+             * @description For `compare`. With `either`, only the opposite side is an error.
+             * @default strict
+             * @enum {unknown}
+             */
+            ties?: "either" | "strict";
+            /**
+             * @description Fit at planned label counts until this `max_error` is certified, and keep only the judges who are worth their price.
+             * @default null
+             */
+            target_error?: number | null;
         };
         /**
          * Score
@@ -2869,14 +4147,31 @@ export interface components {
         };
         /**
          * Slice
-         * @description The rows that share one value of a metadata key.
+         * @description The rows that share one value of each metadata key.
          */
         Slice: {
-            /** @description As text. Null for rows that have none. */
+            /** @description As text; several have ` / ` between. Null for rows with none. */
             value: string | null;
             counts: components["schemas"]["Counts"];
             /** @description Null unless there is one task and scale. */
             rate: components["schemas"]["Rate"] | null;
+            /**
+             * @description One for each of `keys`.
+             * @default []
+             */
+            values?: (string | null)[];
+        };
+        /**
+         * SourcePassage
+         * @description A passage of the context, with the caller's own id for it.
+         */
+        SourcePassage: {
+            text: string;
+            /**
+             * @description Returned with the evidence for `claims`. No judge sees it.
+             * @default null
+             */
+            id?: string | number | null;
         };
         /**
          * Span
@@ -2909,6 +4204,56 @@ export interface components {
             undecided: number;
         };
         /**
+         * StoredEvaluation
+         * @description Once it is `done`, it has either `evaluation` or `error`.
+         */
+        StoredEvaluation: {
+            id: string;
+            created_at: string;
+            /** @enum {unknown} */
+            state: "done" | "queued";
+            /** @description With its calibration's scope and version filled in. */
+            request: components["schemas"]["EvaluationRequest"];
+            evaluation: components["schemas"]["Evaluation"] | null;
+            error: components["schemas"]["Problem"] | null;
+            label: components["schemas"]["EvaluationLabel"] | null;
+            /** @default null */
+            batch?: components["schemas"]["BatchPlace"] | null;
+        };
+        /** StoredLabel */
+        StoredLabel: {
+            /** @description As it is exported. */
+            row: components["schemas"]["LabelRow"];
+            /** @description Oldest first. The last is the one that stands. */
+            history: components["schemas"]["LabelRevision"][];
+        };
+        /**
+         * TargetProgress
+         * @description How far labelling has come toward `target_error`.
+         */
+        TargetProgress: {
+            target_error: number;
+            /**
+             * @description All but `labelling` mean: stop.
+             * @enum {unknown}
+             */
+            state: "certified" | "labelling" | "out_of_looks" | "out_of_reach";
+            /** @description The random ones. */
+            labels: number;
+            /** @description The label counts at which it is fitted. */
+            planned: number[];
+            /** @description The next of them. */
+            next_look: number | null;
+            /** @description An estimate of the count needed. */
+            expected_labels: number | null;
+            /** @description At the best look. 0 until one certifies. */
+            decided: number;
+            /** @description The number of the look to serve. */
+            best_look: number | null;
+            looks: components["schemas"]["Look"][];
+            detail: string;
+        };
+        /**
          * TrainingExample
          * @description A judge's prompt, and the label as its reply.
          */
@@ -2921,6 +4266,48 @@ export interface components {
             role: "assistant" | "system" | "user";
             /** @description With images, `text` and `image_url` parts, as OpenAI takes them. */
             content: string | Record<string, unknown>[];
+        };
+        /** Trend */
+        Trend: {
+            /** @description By key. A period with no request has none. */
+            rows: components["schemas"]["TrendRow"][];
+            /** @description The level of every interval. */
+            confidence: number;
+            notes: components["schemas"]["Note"][];
+        };
+        /** TrendRow */
+        TrendRow: {
+            /** @description A value for each `by`; null where they have none. */
+            key: {
+                [key: string]: string | null;
+            };
+            counts: components["schemas"]["Counts"];
+            /** @description Null unless there is one task and scale. */
+            rate: components["schemas"]["Rate"] | null;
+            /** @description For the 20 commonest tasks and scales. */
+            rates: components["schemas"]["Rate"][];
+            /** @description Decided ones by verdict, but for scores. */
+            verdicts: {
+                [key: string]: number;
+            };
+            /** @description By reason. */
+            abstentions: {
+                [key: string]: number;
+            };
+            /** @description Failed ones by error code. */
+            errors: {
+                [key: string]: number;
+            };
+            /** @description By warning code. */
+            warnings: {
+                [key: string]: number;
+            };
+            usage: components["schemas"]["Usage"];
+            /** @description Best first. */
+            authors: components["schemas"]["AuthorTrend"][];
+            /** @description How often the longer text won a `compare`. It may be the better, too. */
+            longer_win_rate: components["schemas"]["Estimate"] | null;
+            judges: components["schemas"]["JudgeTrend"][];
         };
         /**
          * Usage
@@ -2938,6 +4325,27 @@ export interface components {
              * @default 0
              */
             cost_usd?: number | null;
+            /** @description In the reply to a request that made a call. A sum has none. */
+            by_judge?: {
+                [key: string]: components["schemas"]["JudgeUsage"];
+            };
+        };
+        /**
+         * VersionComparison
+         * @description The latest fit's version, beside the one that was active when it was fitted.
+         */
+        VersionComparison: {
+            against: number;
+            before: components["schemas"]["VersionFigures"];
+            after: components["schemas"]["VersionFigures"];
+            bounds: components["schemas"]["BoundChange"][];
+        };
+        /** VersionFigures */
+        VersionFigures: {
+            labels: number;
+            accuracy: number | null;
+            lowest_error: number | null;
+            cost_per_verdict_usd: number | null;
         };
         /** VersionList */
         VersionList: {
@@ -2948,6 +4356,13 @@ export interface components {
         VersionSummary: {
             version: number;
             active: boolean;
+            /**
+             * @description Whether its guarantee is.
+             * @default false
+             */
+            withdrawn?: boolean;
+            /** @default false */
+            provisional?: boolean;
             /** @enum {unknown} */
             source: "fit" | "import" | "mount";
             created_at: string | null;
@@ -2981,6 +4396,8 @@ export interface components {
             ];
             /** @description Its name on the `checklist`. */
             criterion?: string;
+            /** @description For a `score` of several: the index of the one judged. */
+            candidate?: number;
             verdict: string | number;
             confidence: number;
             /**
@@ -2993,6 +4410,8 @@ export interface components {
             undecided?: number;
             /** @default null */
             justification?: string | null;
+            /** @description With `claims`: its vote on each, in their order. */
+            claims?: components["schemas"]["ClaimVote"][];
         };
         /** Weights */
         Weights: {
@@ -3039,10 +4458,117 @@ export interface components {
 }
 export type $defs = Record<string, never>;
 export interface operations {
+    list_evaluations: {
+        parameters: {
+            query?: {
+                monitor?: string;
+                /** @description `metadata.KEY=VALUE`: those with this text, number or boolean there. */
+                metadata?: {
+                    [key: string]: string;
+                };
+                /** @description From this date or time on: ISO 8601, in UTC by default. */
+                since?: string;
+                /** @description Before this date or time. */
+                until?: string;
+                /** @description `pending` while queued. */
+                status?: "abstained" | "decided" | "failed" | "pending";
+                /** @description For a `score` with a `pass_mark`, `pass` or `fail`. */
+                verdict?: string;
+                /** @description A batch's id. */
+                batch?: string;
+                /** @description Whether it has a label. */
+                labelled?: boolean;
+                /** @description The `next` of the page before. */
+                after?: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EvaluationList"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `history_disabled`, `unknown_format` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `invalid_request`, `limit_exceeded` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `rate_limited` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `overloaded`, `store_unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     create_evaluation: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description `respond-async`: answer 202 at once, and put the result in history. */
+                Prefer?: string;
+            };
             path?: never;
             cookie?: never;
         };
@@ -3060,6 +4586,22 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Evaluation"];
                 };
+            };
+            /** @description Accepted */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["QueuedEvaluation"];
+                };
+            };
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description `malformed_json` */
             400: {
@@ -3097,7 +4639,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description `unknown_format` */
+            /** @description `history_disabled`, `unknown_format` */
             409: {
                 headers: {
                     [name: string]: unknown;
@@ -3142,6 +4684,15 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
             /** @description `judges_misconfigured` */
             502: {
                 headers: {
@@ -3162,6 +4713,629 @@ export interface operations {
             };
             /** @description `deadline_exceeded` */
             504: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_evaluations: {
+        parameters: {
+            query?: {
+                monitor?: string;
+                /** @description `metadata.KEY=VALUE`: those with this text, number or boolean there. */
+                metadata?: {
+                    [key: string]: string;
+                };
+                /** @description From this date or time on: ISO 8601, in UTC by default. */
+                since?: string;
+                /** @description Before this date or time. */
+                until?: string;
+                /** @description `pending` while queued. */
+                status?: "abstained" | "decided" | "failed" | "pending";
+                /** @description For a `score` with a `pass_mark`, `pass` or `fail`. */
+                verdict?: string;
+                /** @description A batch's id. */
+                batch?: string;
+                /** @description Whether it has a label. */
+                labelled?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/x-ndjson": string;
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `history_disabled`, `unknown_format` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `invalid_request`, `limit_exceeded` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `rate_limited` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `overloaded`, `store_unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_evaluation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StoredEvaluation"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `history_disabled`, `unknown_format` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `rate_limited` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `overloaded`, `store_unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_evaluation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `history_disabled`, `unknown_format` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `rate_limited` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `overloaded`, `store_unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    label_evaluation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LabelAnswer"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StoredEvaluation"];
+                };
+            };
+            /** @description `malformed_json` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `request_timeout` */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `already_answered`, `calibration_mounted`, `history_disabled`, `unknown_format` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `body_too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_encoding` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `invalid_request`, `limit_exceeded`, `unknown_calibration`, `unknown_panel` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `rate_limited` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `overloaded`, `store_unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    create_sample: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SampleRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sample"];
+                };
+            };
+            /** @description `malformed_json` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `request_timeout` */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `calibration_mounted`, `history_disabled`, `unknown_format` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `body_too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_encoding` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `invalid_request`, `limit_exceeded`, `unknown_calibration`, `unknown_panel` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `rate_limited` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `overloaded`, `store_unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_trends: {
+        parameters: {
+            query?: {
+                monitor?: string;
+                /** @description `metadata.KEY=VALUE`: those with this text, number or boolean there. */
+                metadata?: {
+                    [key: string]: string;
+                };
+                /** @description From this date or time on: ISO 8601, in UTC by default. */
+                since?: string;
+                /** @description Before this date or time. */
+                until?: string;
+                /** @description `hour` or `day` (in UTC), `monitor`, and up to three `metadata.KEY`. */
+                by?: string[];
+                /** @description How often intervals hold the truth. */
+                confidence?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Trend"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `history_disabled`, `unknown_format` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `invalid_request`, `limit_exceeded` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `rate_limited` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `overloaded`, `store_unavailable` */
+            503: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -3229,6 +5403,15 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
             /** @description `overloaded`, `store_unavailable` */
             503: {
                 headers: {
@@ -3243,8 +5426,54 @@ export interface operations {
     create_batch: {
         parameters: {
             query?: {
+                /** @description For a file: `FIELD=NAME`, where NAME may be a dotted path. May be repeated. */
+                column?: string[];
+                /** @description For a file: the path to its list of rows, or the sheet. */
+                rows?: string;
+                /** @description For a file: what its labels mean, as in `1=a,2=b`. */
+                labels_as?: string;
+                /** @description For a file: its text encoding, such as `cp1250`. */
+                encoding?: string;
+                /** @description For a file: count rows that cannot be read as failed, instead of refusing it. */
+                allow_malformed?: boolean;
+                /** @description For a file: the task of rows that give none. */
+                task?: "check" | "classify" | "compare" | "rank" | "score";
+                /** @description For a file: the default, written as in a cell. */
+                criteria?: string;
+                /** @description For a file: the default, written as in a cell. */
+                rubric?: string;
+                /** @description For a file: the default, written as in a cell. */
+                checklist?: string;
+                /** @description For a file: the default, written as in a cell. */
+                labels?: string;
+                /** @description For a file: the default, written as in a cell. */
+                scale?: string;
+                /** @description For a file: the default, written as in a cell. */
+                pass_mark?: string;
+                /** @description For a file: the default, written as in a cell. */
+                panel?: string;
+                /** @description For a file: the default, written as in a cell. */
+                min_confidence?: string;
+                /** @description For a file: the default, written as in a cell. */
+                calibration?: string;
+                /** @description For a file: the default, written as in a cell. */
+                max_error?: string;
+                /** @description For a file: the default, written as in a cell. */
+                max_false_pass?: string;
+                /** @description For a file: the default, written as in a cell. */
+                cache?: string;
+                /** @description For a file: the default, written as in a cell. */
+                examples?: string;
+                /** @description For a file: the default, written as in a cell. */
+                answer_first?: string;
+                /** @description For a file: the default, written as in a cell. */
+                keep_thinking?: string;
+                /** @description For a file: the default, written as in a cell. */
+                claims?: string;
                 /** @description Estimate calls and cost; store nothing. */
                 dry_run?: boolean;
+                /** @description Default: the name of a form's file. */
+                name?: string;
             };
             header?: {
                 /** @description The same key and body again give the batch that they first made. */
@@ -3256,6 +5485,15 @@ export interface operations {
         requestBody: {
             content: {
                 "application/x-ndjson": string;
+                "text/csv": string;
+                "text/tab-separated-values": string;
+                "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": string;
+                "application/vnd.apache.parquet": string;
+                "application/gzip": string;
+                "multipart/form-data": {
+                    /** Format: binary */
+                    file: string;
+                };
             };
         };
         responses: {
@@ -3349,6 +5587,15 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
             /** @description `overloaded`, `store_unavailable` */
             503: {
                 headers: {
@@ -3425,6 +5672,15 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
             /** @description `overloaded`, `store_unavailable` */
             503: {
                 headers: {
@@ -3490,6 +5746,15 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
             /** @description `overloaded`, `store_unavailable` */
             503: {
                 headers: {
@@ -3503,7 +5768,18 @@ export interface operations {
     };
     get_batch_results: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Only rows with this status. */
+                status?: "abstained" | "decided" | "failed";
+                /** @description Only rows with this verdict: `pass` or `fail` under a `pass_mark`. */
+                verdict?: string;
+                /** @description Only rows after this `line`. */
+                after?: number;
+                /** @description At most so many. */
+                limit?: number;
+                /** @description Add each row's request, from history. */
+                include?: "request";
+            };
             header?: never;
             path: {
                 id: string;
@@ -3548,8 +5824,17 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description `unknown_format` */
+            /** @description `history_disabled`, `unknown_format` */
             409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `invalid_request`, `limit_exceeded` */
+            422: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -3559,6 +5844,114 @@ export interface operations {
             };
             /** @description `rate_limited` */
             429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `overloaded`, `store_unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_batch: {
+        parameters: {
+            query?: {
+                format?: "csv" | "jsonl" | "parquet" | "xlsx";
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/x-ndjson": string;
+                    "text/csv": string;
+                    "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": string;
+                    "application/vnd.apache.parquet": string;
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unknown_format` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `invalid_request`, `limit_exceeded` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `rate_limited` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `headers_too_large` */
+            431: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -3580,7 +5973,7 @@ export interface operations {
     get_batch_report: {
         parameters: {
             query?: {
-                /** @description A `metadata` key to break the rate down by. */
+                /** @description `metadata` keys to break the rate down by: with commas, or repeated. */
                 by?: string;
                 /** @description How often intervals hold the truth. */
                 confidence?: number;
@@ -3649,6 +6042,15 @@ export interface operations {
             };
             /** @description `rate_limited` */
             429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `headers_too_large` */
+            431: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -3746,6 +6148,15 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
             /** @description `overloaded`, `store_unavailable` */
             503: {
                 headers: {
@@ -3815,6 +6226,15 @@ export interface operations {
             };
             /** @description `rate_limited` */
             429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `headers_too_large` */
+            431: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -3910,6 +6330,15 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
             /** @description `overloaded`, `store_unavailable` */
             503: {
                 headers: {
@@ -3995,6 +6424,15 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
             /** @description `overloaded`, `store_unavailable` */
             503: {
                 headers: {
@@ -4008,7 +6446,10 @@ export interface operations {
     };
     put_calibration: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Reword `criteria`: the labels hold under the new wording too. */
+                keep_labels?: boolean;
+            };
             header?: never;
             path: {
                 name: string;
@@ -4120,6 +6561,15 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
             /** @description `overloaded`, `store_unavailable` */
             503: {
                 headers: {
@@ -4203,6 +6653,15 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
             /** @description `overloaded`, `store_unavailable` */
             503: {
                 headers: {
@@ -4265,6 +6724,15 @@ export interface operations {
             };
             /** @description `rate_limited` */
             429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `headers_too_large` */
+            431: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -4357,6 +6825,15 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
             /** @description `overloaded`, `store_unavailable` */
             503: {
                 headers: {
@@ -4371,6 +6848,50 @@ export interface operations {
     add_labels: {
         parameters: {
             query?: {
+                /** @description For a file: `FIELD=NAME`, where NAME may be a dotted path. May be repeated. */
+                column?: string[];
+                /** @description For a file: the path to its list of rows, or the sheet. */
+                rows?: string;
+                /** @description For a file: what its labels mean, as in `1=a,2=b`. */
+                labels_as?: string;
+                /** @description For a file: its text encoding, such as `cp1250`. */
+                encoding?: string;
+                /** @description For a file: count rows that cannot be read as failed, instead of refusing it. */
+                allow_malformed?: boolean;
+                /** @description For a file: the task of rows that give none. */
+                task?: "check" | "classify" | "compare" | "rank" | "score";
+                /** @description For a file: the default, written as in a cell. */
+                criteria?: string;
+                /** @description For a file: the default, written as in a cell. */
+                rubric?: string;
+                /** @description For a file: the default, written as in a cell. */
+                checklist?: string;
+                /** @description For a file: the default, written as in a cell. */
+                labels?: string;
+                /** @description For a file: the default, written as in a cell. */
+                scale?: string;
+                /** @description For a file: the default, written as in a cell. */
+                pass_mark?: string;
+                /** @description For a file: the default, written as in a cell. */
+                panel?: string;
+                /** @description For a file: the default, written as in a cell. */
+                min_confidence?: string;
+                /** @description For a file: the default, written as in a cell. */
+                calibration?: string;
+                /** @description For a file: the default, written as in a cell. */
+                max_error?: string;
+                /** @description For a file: the default, written as in a cell. */
+                max_false_pass?: string;
+                /** @description For a file: the default, written as in a cell. */
+                cache?: string;
+                /** @description For a file: the default, written as in a cell. */
+                examples?: string;
+                /** @description For a file: the default, written as in a cell. */
+                answer_first?: string;
+                /** @description For a file: the default, written as in a cell. */
+                keep_thinking?: string;
+                /** @description For a file: the default, written as in a cell. */
+                claims?: string;
                 /** @description Let a conflicting row take the stored label's place. */
                 replace?: boolean;
             };
@@ -4383,6 +6904,15 @@ export interface operations {
         requestBody: {
             content: {
                 "application/x-ndjson": string;
+                "text/csv": string;
+                "text/tab-separated-values": string;
+                "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": string;
+                "application/vnd.apache.parquet": string;
+                "application/gzip": string;
+                "multipart/form-data": {
+                    /** Format: binary */
+                    file: string;
+                };
             };
         };
         responses: {
@@ -4485,6 +7015,15 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
             /** @description `overloaded`, `store_unavailable` */
             503: {
                 headers: {
@@ -4561,6 +7100,245 @@ export interface operations {
             };
             /** @description `rate_limited` */
             429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `overloaded`, `store_unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_label: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StoredLabel"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `calibration_mounted`, `unknown_format` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `invalid_request` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `rate_limited` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `overloaded`, `store_unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_label: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LabelChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StoredLabel"];
+                };
+            };
+            /** @description `malformed_json` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `request_timeout` */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `calibration_mounted`, `unknown_format` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `body_too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_encoding` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `invalid_request`, `limit_exceeded`, `unknown_panel` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `rate_limited` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `headers_too_large` */
+            431: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -4652,6 +7430,15 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
             /** @description `overloaded`, `store_unavailable` */
             503: {
                 headers: {
@@ -4665,15 +7452,88 @@ export interface operations {
     };
     fit_calibration: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description For a file: `FIELD=NAME`, where NAME may be a dotted path. May be repeated. */
+                column?: string[];
+                /** @description For a file: the path to its list of rows, or the sheet. */
+                rows?: string;
+                /** @description For a file: what its labels mean, as in `1=a,2=b`. */
+                labels_as?: string;
+                /** @description For a file: its text encoding, such as `cp1250`. */
+                encoding?: string;
+                /** @description For a file: count rows that cannot be read as failed, instead of refusing it. */
+                allow_malformed?: boolean;
+                /** @description For a file: the task of rows that give none. */
+                task?: "check" | "classify" | "compare" | "rank" | "score";
+                /** @description For a file: the default, written as in a cell. */
+                criteria?: string;
+                /** @description For a file: the default, written as in a cell. */
+                rubric?: string;
+                /** @description For a file: the default, written as in a cell. */
+                checklist?: string;
+                /** @description For a file: the default, written as in a cell. */
+                labels?: string;
+                /** @description For a file: the default, written as in a cell. */
+                scale?: string;
+                /** @description For a file: the default, written as in a cell. */
+                pass_mark?: string;
+                /** @description For a file: the default, written as in a cell. */
+                panel?: string;
+                /** @description For a file: the default, written as in a cell. */
+                min_confidence?: string;
+                /** @description For a file: the default, written as in a cell. */
+                calibration?: string;
+                /** @description For a file: the default, written as in a cell. */
+                max_error?: string;
+                /** @description For a file: the default, written as in a cell. */
+                max_false_pass?: string;
+                /** @description For a file: the default, written as in a cell. */
+                cache?: string;
+                /** @description For a file: the default, written as in a cell. */
+                examples?: string;
+                /** @description For a file: the default, written as in a cell. */
+                answer_first?: string;
+                /** @description For a file: the default, written as in a cell. */
+                keep_thinking?: string;
+                /** @description For a file: the default, written as in a cell. */
+                claims?: string;
+                /** @description False stages the new version. */
+                activate?: boolean;
+                /** @description Estimate calls and cost; store nothing. */
+                dry_run?: boolean;
+                /** @description For a dry run: in place of the scope's. */
+                familiarity?: boolean;
+            };
             header?: never;
             path: {
                 name: string;
             };
             cookie?: never;
         };
-        requestBody?: never;
+        requestBody?: {
+            content: {
+                "application/x-ndjson": string;
+                "text/csv": string;
+                "text/tab-separated-values": string;
+                "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": string;
+                "application/vnd.apache.parquet": string;
+                "application/gzip": string;
+                "multipart/form-data": {
+                    /** Format: binary */
+                    file: string;
+                };
+            };
+        };
         responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BatchEstimate"];
+                };
+            };
             /** @description Accepted */
             202: {
                 headers: {
@@ -4681,6 +7541,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["CalibrationState"];
+                };
+            };
+            /** @description `malformed_json` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
                 };
             };
             /** @description `unauthorized` */
@@ -4710,6 +7579,15 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
+            /** @description `request_timeout` */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
             /** @description `calibration_mounted`, `unknown_format` */
             409: {
                 headers: {
@@ -4719,7 +7597,25 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description `invalid_request`, `unknown_panel` */
+            /** @description `body_too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_encoding` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `invalid_request`, `limit_exceeded`, `unknown_panel` */
             422: {
                 headers: {
                     [name: string]: unknown;
@@ -4730,6 +7626,15 @@ export interface operations {
             };
             /** @description `rate_limited` */
             429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `headers_too_large` */
+            431: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -4822,6 +7727,15 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
             /** @description `overloaded`, `store_unavailable` */
             503: {
                 headers: {
@@ -4900,6 +7814,15 @@ export interface operations {
             };
             /** @description `rate_limited` */
             429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `headers_too_large` */
+            431: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -5032,6 +7955,15 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
             /** @description `overloaded`, `store_unavailable` */
             503: {
                 headers: {
@@ -5111,6 +8043,15 @@ export interface operations {
             };
             /** @description `rate_limited` */
             429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `headers_too_large` */
+            431: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -5204,6 +8145,15 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
             /** @description `overloaded`, `store_unavailable` */
             503: {
                 headers: {
@@ -5219,6 +8169,10 @@ export interface operations {
         parameters: {
             query?: {
                 limit?: number;
+                /** @description Keep the page for this person, for ten minutes. */
+                reviewer?: string;
+                /** @description List only the items that were skipped. */
+                skipped?: boolean;
             };
             header?: never;
             path: {
@@ -5284,6 +8238,310 @@ export interface operations {
             };
             /** @description `rate_limited` */
             429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `overloaded`, `store_unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    queue_review: {
+        parameters: {
+            query?: {
+                /** @description For a file: `FIELD=NAME`, where NAME may be a dotted path. May be repeated. */
+                column?: string[];
+                /** @description For a file: the path to its list of rows, or the sheet. */
+                rows?: string;
+                /** @description For a file: what its labels mean, as in `1=a,2=b`. */
+                labels_as?: string;
+                /** @description For a file: its text encoding, such as `cp1250`. */
+                encoding?: string;
+                /** @description For a file: count rows that cannot be read as failed, instead of refusing it. */
+                allow_malformed?: boolean;
+                /** @description For a file: the task of rows that give none. */
+                task?: "check" | "classify" | "compare" | "rank" | "score";
+                /** @description For a file: the default, written as in a cell. */
+                criteria?: string;
+                /** @description For a file: the default, written as in a cell. */
+                rubric?: string;
+                /** @description For a file: the default, written as in a cell. */
+                checklist?: string;
+                /** @description For a file: the default, written as in a cell. */
+                labels?: string;
+                /** @description For a file: the default, written as in a cell. */
+                scale?: string;
+                /** @description For a file: the default, written as in a cell. */
+                pass_mark?: string;
+                /** @description For a file: the default, written as in a cell. */
+                panel?: string;
+                /** @description For a file: the default, written as in a cell. */
+                min_confidence?: string;
+                /** @description For a file: the default, written as in a cell. */
+                calibration?: string;
+                /** @description For a file: the default, written as in a cell. */
+                max_error?: string;
+                /** @description For a file: the default, written as in a cell. */
+                max_false_pass?: string;
+                /** @description For a file: the default, written as in a cell. */
+                cache?: string;
+                /** @description For a file: the default, written as in a cell. */
+                examples?: string;
+                /** @description For a file: the default, written as in a cell. */
+                answer_first?: string;
+                /** @description For a file: the default, written as in a cell. */
+                keep_thinking?: string;
+                /** @description For a file: the default, written as in a cell. */
+                claims?: string;
+                /** @description Estimate calls and cost; store nothing. */
+                dry_run?: boolean;
+                /** @description Take the rows of this finished batch, in place of a body. */
+                batch?: string;
+                /** @description Of more items, take this many at random. */
+                size?: number;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/x-ndjson": string;
+                "text/csv": string;
+                "text/tab-separated-values": string;
+                "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": string;
+                "application/vnd.apache.parquet": string;
+                "application/gzip": string;
+                "multipart/form-data": {
+                    /** Format: binary */
+                    file: string;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BatchEstimate"];
+                };
+            };
+            /** @description Accepted */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReviewReceipt"];
+                };
+            };
+            /** @description `malformed_json` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `request_timeout` */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `calibration_mounted`, `history_disabled`, `unknown_format` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `body_too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_encoding` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `invalid_request`, `limit_exceeded`, `unknown_panel` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `rate_limited` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `overloaded`, `store_unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    clear_review: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `calibration_mounted`, `unknown_format` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `invalid_request` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `rate_limited` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `headers_too_large` */
+            431: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -5417,6 +8675,15 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
             /** @description `overloaded`, `store_unavailable` */
             503: {
                 headers: {
@@ -5501,6 +8768,15 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
             /** @description `overloaded`, `store_unavailable` */
             503: {
                 headers: {
@@ -5578,6 +8854,109 @@ export interface operations {
             };
             /** @description `rate_limited` */
             429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `overloaded`, `store_unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_disputes: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DisputeList"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `calibration_mounted`, `unknown_format` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `invalid_request` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `rate_limited` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `headers_too_large` */
+            431: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -5670,6 +9049,230 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `overloaded`, `store_unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_backup: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/x-ndjson": string;
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unknown_format` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `rate_limited` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `overloaded`, `store_unavailable` */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    restore_backup: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/x-ndjson": string;
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RestoreReceipt"];
+                };
+            };
+            /** @description `malformed_json` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `request_timeout` */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `scope_fixed`, `unknown_format` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `body_too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_encoding` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `invalid_request`, `limit_exceeded` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `rate_limited` */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
             /** @description `overloaded`, `store_unavailable` */
             503: {
                 headers: {
@@ -5739,6 +9342,15 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
             /** @description `overloaded`, `store_unavailable` */
             503: {
                 headers: {
@@ -5753,8 +9365,50 @@ export interface operations {
     create_audit: {
         parameters: {
             query?: {
+                /** @description For a file: `FIELD=NAME`, where NAME may be a dotted path. May be repeated. */
+                column?: string[];
+                /** @description For a file: the path to its list of rows, or the sheet. */
+                rows?: string;
+                /** @description For a file: what its labels mean, as in `1=a,2=b`. */
+                labels_as?: string;
+                /** @description For a file: its text encoding, such as `cp1250`. */
+                encoding?: string;
+                /** @description For a file: count rows that cannot be read as failed, instead of refusing it. */
+                allow_malformed?: boolean;
+                /** @description For a file: the task of rows that give none. */
+                task?: "check" | "classify" | "compare" | "rank" | "score";
+                /** @description For a file: the default, written as in a cell. */
+                criteria?: string;
+                /** @description For a file: the default, written as in a cell. */
+                rubric?: string;
+                /** @description For a file: the default, written as in a cell. */
+                checklist?: string;
+                /** @description For a file: the default, written as in a cell. */
+                labels?: string;
+                /** @description For a file: the default, written as in a cell. */
+                scale?: string;
+                /** @description For a file: the default, written as in a cell. */
+                pass_mark?: string;
                 /** @description The panel to audit. Default: the one that the rows name. */
                 panel?: string;
+                /** @description For a file: the default, written as in a cell. */
+                min_confidence?: string;
+                /** @description For a file: the default, written as in a cell. */
+                calibration?: string;
+                /** @description For a file: the default, written as in a cell. */
+                max_error?: string;
+                /** @description For a file: the default, written as in a cell. */
+                max_false_pass?: string;
+                /** @description For a file: the default, written as in a cell. */
+                cache?: string;
+                /** @description For a file: the default, written as in a cell. */
+                examples?: string;
+                /** @description For a file: the default, written as in a cell. */
+                answer_first?: string;
+                /** @description For a file: the default, written as in a cell. */
+                keep_thinking?: string;
+                /** @description For a file: the default, written as in a cell. */
+                claims?: string;
                 /** @description Use the built-in, model-labelled items, and send no body. */
                 built_in?: boolean;
                 /** @description The most ballots to ask for, over all judges. */
@@ -5776,6 +9430,15 @@ export interface operations {
         requestBody: {
             content: {
                 "application/x-ndjson": string;
+                "text/csv": string;
+                "text/tab-separated-values": string;
+                "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": string;
+                "application/vnd.apache.parquet": string;
+                "application/gzip": string;
+                "multipart/form-data": {
+                    /** Format: binary */
+                    file: string;
+                };
             };
         };
         responses: {
@@ -5869,6 +9532,15 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
             /** @description `overloaded`, `store_unavailable` */
             503: {
                 headers: {
@@ -5945,6 +9617,15 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
             /** @description `overloaded`, `store_unavailable` */
             503: {
                 headers: {
@@ -6003,6 +9684,15 @@ export interface operations {
             };
             /** @description `rate_limited` */
             429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `headers_too_large` */
+            431: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -6086,6 +9776,15 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
             /** @description `overloaded`, `store_unavailable` */
             503: {
                 headers: {
@@ -6102,12 +9801,15 @@ export interface operations {
             query?: {
                 criteria?: string;
                 rubric?: string;
+                /** @description Check each sentence against the context. */
+                claims?: boolean;
                 panel?: string;
                 /** @description The model under test. */
                 author?: string;
                 min_confidence?: number;
                 calibration?: string;
                 max_error?: number;
+                max_false_pass?: number;
                 /** @description The var with the gold answer. */
                 reference_var?: string;
                 /** @description The var with source passages. */
@@ -6206,6 +9908,15 @@ export interface operations {
             };
             /** @description `rate_limited`, `spend_cap_reached` */
             429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `headers_too_large` */
+            431: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -6336,6 +10047,15 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
             /** @description `overloaded` */
             503: {
                 headers: {
@@ -6385,6 +10105,15 @@ export interface operations {
             };
             /** @description `rate_limited` */
             429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `headers_too_large` */
+            431: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -6448,6 +10177,15 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
             /** @description `overloaded` */
             503: {
                 headers: {
@@ -6497,6 +10235,15 @@ export interface operations {
             };
             /** @description `rate_limited` */
             429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `headers_too_large` */
+            431: {
                 headers: {
                     [name: string]: unknown;
                 };

@@ -1,7 +1,6 @@
 /** promptfoo's `javascript` assertion. Unlike its webhook, this can send a key and wait. */
 
 import { Client } from "./client.js";
-import { ProblemError } from "./errors.js";
 import { explain } from "./outcomes.js";
 import type { ScoreOptions } from "./schemas.js";
 
@@ -30,19 +29,22 @@ export interface Grade {
   metadata: { status: "decided" | "abstained" | "failed"; evaluation_id?: string; code?: string };
 }
 
-/** Passes only on a verdict that passes. The key comes from `VENIRE_API_KEY`. */
+/**
+ * Passes only on a verdict that passes. The key comes from `VENIRE_API_KEY`.
+ *
+ * Without a verdict it throws, since `not-javascript` may invert any grade into a pass.
+ */
 export default async function assertVenire(output: unknown, context: Context): Promise<Grade> {
+  let evaluation;
   try {
-    const evaluation = await judge(output, context);
-    const pass = evaluation.decided && evaluation.passed;
-    const status = evaluation.decided ? "decided" : "abstained";
-    const metadata = { status, evaluation_id: evaluation.id } as const;
-    return { pass, score: Number(pass), reason: explain(evaluation), metadata };
-  } catch (error) {
-    const code = error instanceof ProblemError ? error.code : undefined;
-    const reason = `Failed: ${error instanceof Error ? error.message : error}`;
-    return { pass: false, score: 0, reason, metadata: { status: "failed", code } };
+    evaluation = await judge(output, context);
+  } catch (cause) {
+    throw new Error(`Failed: ${cause instanceof Error ? cause.message : cause}`, { cause });
   }
+  if (!evaluation.decided) throw new Error(explain(evaluation));
+  const pass = evaluation.passed;
+  const metadata = { status: "decided", evaluation_id: evaluation.id } as const;
+  return { pass, score: Number(pass), reason: explain(evaluation), metadata };
 }
 
 function judge(output: unknown, { prompt, vars = {}, config = {} }: Context) {

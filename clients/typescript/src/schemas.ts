@@ -3,7 +3,7 @@ import type { components } from "./openapi.js";
 /** Every type of the API, by its name in `openapi.yaml`. Enums may gain values. */
 export type Schemas = components["schemas"];
 
-type Fields = Omit<Schemas["EvaluationRequest"], "task" | "candidates" | "input"> & {
+type Fields = Omit<Schemas["EvaluationRequest"], "task" | "candidates" | "input" | "sample_rate"> & {
   /** Text, or chat messages. `any` admits the message interfaces of vendors' SDKs. */
   input?: string | Record<string, any>[] | null;
 };
@@ -11,4 +11,4 @@ type Fields = Omit<Schemas["EvaluationRequest"], "task" | "candidates" | "input"
 export type ScoreOptions = Omit<Fields, "labels">;
 export type CheckOptions = Omit<ScoreOptions, "scale" | "tolerance">;
 /** The request fields that every task takes. */
-export type Options = Omit<CheckOptions, "checklist" | "pass_mark">;
+export type Options = Omit<CheckOptions, "checklist" | "pass_mark" | "claims">;

@@ -36,8 +36,14 @@ function refuseNaN(key: string, value: unknown): unknown {
   return value;
 }
 
+/** A route with its ids and names filled in. Write it whole, as `openapi.yaml` has it. */
+export function path(parts: TemplateStringsArray, ...names: (string | number)[]): string {
+  const texts = names.map((each) => (typeof each === "number" ? String(each) : each));
+  return String.raw(parts, ...texts.map(segment));
+}
+
 /** An id or a name as one part of a path, which cannot lead to another route. */
-export function segment(name: string): string {
+function segment(name: string): string {
   if (typeof name !== "string" || /^\.*$|\//.test(name)) {
     throw new TypeError(`${JSON.stringify(name)} is not an id or a name.`);
   }

@@ -50,3 +50,4 @@ spec:
     - ports: [{port: 53, protocol: UDP}, {port: 53, protocol: TCP}]
     - ports: [{port: 443}]  # vendors. Add the ports of your own judges and trace collector
     - ports: [{port: 6379}, {port: 6380}, {port: 26379}]  # Redis: plain, TLS, Sentinel
+    - ports: [{port: 5432}]  # PostgreSQL

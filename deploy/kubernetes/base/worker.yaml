@@ -39,6 +39,9 @@ spec:
             - name: REDIS_URL
               valueFrom:
                 secretKeyRef: {name: venire, key: REDIS_URL}
+            - name: DATABASE_URL  # without it, there is no history
+              valueFrom:
+                secretKeyRef: {name: venire, key: DATABASE_URL, optional: true}
           envFrom:
             - secretRef: {name: venire-vendors}
           startupProbe:

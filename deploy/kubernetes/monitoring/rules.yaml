@@ -14,7 +14,7 @@ spec:
           labels: {severity: critical}
           annotations:
             summary: "No Venire replica can be scraped."
-            runbook: docs/runbook.md#veniredown
+            runbook: docs/how-to/runbook.md#veniredown
 
         - alert: VenireReplicaDown
           expr: |
@@ -23,7 +23,7 @@ spec:
           labels: {severity: warning}
           annotations:
             summary: "{{ $labels.instance }} of {{ $labels.job }} cannot be scraped."
-            runbook: docs/runbook.md#venirereplicadown
+            runbook: docs/how-to/runbook.md#venirereplicadown
 
         - alert: VenireErrors
           expr: |
@@ -34,7 +34,7 @@ spec:
           labels: {severity: critical}
           annotations:
             summary: "Over 5% of API requests end in a 5xx."
-            runbook: docs/runbook.md#venireerrors
+            runbook: docs/how-to/runbook.md#venireerrors
 
         - alert: VenireSlow
           expr: |
@@ -45,7 +45,7 @@ spec:
           labels: {severity: warning}
           annotations:
             summary: "Over 5% of evaluations take more than 30 seconds."
-            runbook: docs/runbook.md#venireslow
+            runbook: docs/how-to/runbook.md#venireslow
 
         - alert: VenireJudgeDown
           expr: |
@@ -54,7 +54,7 @@ spec:
           labels: {severity: warning}
           annotations:
             summary: "The judge {{ $labels.judge }} is not being called, since its breaker is open."
-            runbook: docs/runbook.md#venirejudgedown
+            runbook: docs/how-to/runbook.md#venirejudgedown
 
         - alert: VenireJudgeFailing
           expr: |
@@ -65,7 +65,7 @@ spec:
           labels: {severity: warning}
           annotations:
             summary: "Over a quarter of the calls to {{ $labels.judge }} give no answer."
-            runbook: docs/runbook.md#venirejudgefailing
+            runbook: docs/how-to/runbook.md#venirejudgefailing
 
         - alert: VenireAbstentionSurge
           expr: |
@@ -78,7 +78,20 @@ spec:
           labels: {severity: warning}
           annotations:
             summary: "Abstentions on {{ $labels.task }} are 15 points above the day's share."
-            runbook: docs/runbook.md#venireabstentionsurge
+            runbook: docs/how-to/runbook.md#venireabstentionsurge
+
+        - alert: VenirePassRateFalling
+          expr: |
+            sum by (namespace, monitor) (rate(venire_verdicts_total{verdict="pass"}[1d]))
+              / sum by (namespace, monitor) (rate(venire_verdicts_total{verdict=~"pass|fail"}[1d]))
+              - sum by (namespace, monitor) (rate(venire_verdicts_total{verdict="pass"}[30m]))
+              / sum by (namespace, monitor) (rate(venire_verdicts_total{verdict=~"pass|fail"}[30m])) > 0.1
+            and sum by (namespace, monitor) (increase(venire_verdicts_total{verdict=~"pass|fail"}[30m])) > 200
+          for: 15m
+          labels: {severity: warning}
+          annotations:
+            summary: "The pass rate of {{ $labels.monitor }} is 10 points below the day's."
+            runbook: docs/how-to/runbook.md#venirepassratefalling
 
         - alert: VenireCalibrationDrift
           expr: |
@@ -87,7 +100,7 @@ spec:
           labels: {severity: warning}
           annotations:
             summary: "A calibration has drifted, and may have lost its guarantee."
-            runbook: docs/runbook.md#venirecalibrationdrift
+            runbook: docs/how-to/runbook.md#venirecalibrationdrift
 
         - alert: VenireCalibrationStale
           expr: |
@@ -96,7 +109,7 @@ spec:
           labels: {severity: warning}
           annotations:
             summary: "A calibration was fitted for other judges than those that now sit."
-            runbook: docs/runbook.md#venirecalibrationstale
+            runbook: docs/how-to/runbook.md#venirecalibrationstale
 
         - alert: VenireSpendHigh
           expr: |
@@ -105,7 +118,7 @@ spec:
           labels: {severity: warning}
           annotations:
             summary: "Judges cost over 50 USD in the last hour."
-            runbook: docs/runbook.md#venirespendhigh
+            runbook: docs/how-to/runbook.md#venirespendhigh
 
         - alert: VenireSpendCapReached
           expr: |
@@ -114,7 +127,7 @@ spec:
           labels: {severity: warning}
           annotations:
             summary: "A tenant is being refused at its daily spend cap."
-            runbook: docs/runbook.md#venirespendcapreached
+            runbook: docs/how-to/runbook.md#venirespendcapreached
 
         - alert: VenireRedisDown
           expr: |
@@ -123,7 +136,24 @@ spec:
           labels: {severity: critical}
           annotations:
             summary: "A replica has been without Redis for most of the last 2 minutes."
-            runbook: docs/runbook.md#venireredisdown
+            runbook: docs/how-to/runbook.md#venireredisdown
+
+        - alert: VenireHistoryDown
+          expr: |
+            min by (namespace) (venire_history_up) == 0
+          for: 5m
+          labels: {severity: warning}
+          annotations:
+            summary: "A replica cannot write to the history database."
+            runbook: docs/how-to/runbook.md#venirehistorydown
+
+        - alert: VenireHistoryDropped
+          expr: |
+            sum by (namespace) (increase(venire_history_dropped_total[15m])) > 0
+          labels: {severity: critical}
+          annotations:
+            summary: "Evaluations are being lost to history."
+            runbook: docs/how-to/runbook.md#venirehistorydropped
 
         - alert: VenireNoWorker
           expr: |
@@ -132,7 +162,7 @@ spec:
           labels: {severity: warning}
           annotations:
             summary: "No worker can be scraped, so batches wait and their backlog is unknown."
-            runbook: docs/runbook.md#venirenoworker
+            runbook: docs/how-to/runbook.md#venirenoworker
 
         - alert: VenireBatchBacklog
           expr: |
@@ -143,7 +173,7 @@ spec:
           labels: {severity: warning}
           annotations:
             summary: "At this pace the {{ $labels.kind }} backlog needs over 6 hours."
-            runbook: docs/runbook.md#venirebatchbacklog
+            runbook: docs/how-to/runbook.md#venirebatchbacklog
 
         - alert: VenireBatchStalled
           expr: |
@@ -153,4 +183,4 @@ spec:
           labels: {severity: warning}
           annotations:
             summary: "Rows of kind {{ $labels.kind }} wait, and none gets a result."
-            runbook: docs/runbook.md#venirebatchstalled
+            runbook: docs/how-to/runbook.md#venirebatchstalled

@@ -5,10 +5,22 @@ from importlib import import_module
 import click
 
 from venire import __version__
-from venire._errors import ConfigError
-from venire._local.errors import LoadError
+from venire._cli.process import collect_garbage_seldom
+from venire._schema.errors import VenireError
 
-_COMMANDS = ["serve", "worker", "doctor", "judge", "calibrate", "audit"]
+# The summaries are here so that `venire --help` need not import every command.
+_COMMANDS = {
+    "serve": "Run the HTTP service.",
+    "worker": "Work on batches, fits and audits, and serve no API.",
+    "doctor": "Call each judge once, check Redis, and say what to fix.",
+    "judge": "Judge every row of a file.",
+    "label": "Label a file's items in the console, until the judges are certified.",
+    "calibrate": "Store a file's labels, and fit a calibration on them.",
+    "train": "Train a small judge on labels or on the panel's verdicts.",
+    "backup": "Write all calibrations to a file, with their labels and evidence.",
+    "restore": "Merge a backup into the calibrations.",
+    "audit": "Measure each judge's accuracy, steadiness and biases.",
+}
 
 
 class _CannotRunError(click.ClickException):
@@ -17,7 +29,11 @@ class _CannotRunError(click.ClickException):
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return _COMMANDS
+        return list(_COMMANDS)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(_COMMANDS.items()))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
@@ -26,9 +42,10 @@ class _Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> object:
+        collect_garbage_seldom()
         try:
             return super().invoke(ctx)
-        except (ConfigError, LoadError) as error:
+        except VenireError as error:
             raise _CannotRunError(str(error)) from error
         except KeyboardInterrupt:
             ctx.exit(130)  # click's own 1 would read as a failed gate

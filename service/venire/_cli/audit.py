@@ -12,14 +12,16 @@ import click
 from msgspec.structs import replace
 
 from venire._cli.audit_summary import describe_estimate, print_audit
+from venire._cli.destinations import check_writable, created
 from venire._cli.display import Display, console_on, open_display
-from venire._cli.ending import CannotRunError, Postponement, orderly_ending
+from venire._cli.ending import CannotRunError, DeferredInterrupt, orderly_ending
 from venire._cli.file_options import file_options, read_options
 from venire._cli.remote import Remote, open_remote
-from venire._contract.audit import PROBE_NAMES, Audit, AuditEstimate, AuditOptions
-from venire._export.text import json_line
-from venire._files.data_file import DataFile
-from venire._files.reading import read_file
+from venire._datafiles.read.data_file import DataFile
+from venire._datafiles.read.reading import read_file
+from venire._datafiles.write.audit_report import write_audit_html
+from venire._datafiles.write.text import json_line
+from venire._schema.api.audit import PROBE_NAMES, Audit, AuditEstimate, AuditOptions
 
 _USUAL = AuditOptions()
 _POLL_SECONDS = 0.25
@@ -49,6 +51,11 @@ Body = Callable[[], Iterable[bytes]] | None
 )
 @click.option("--dry-run", is_flag=True, help="State the cost. Spend nothing.")
 @click.option("--format", "format_", type=click.Choice(["text", "json"]), default="text")
+@click.option(
+    "--html",
+    type=click.Path(path_type=Path, dir_okay=False, readable=False),
+    help="Write the report cards and findings, as one file.",
+)
 def audit(
     file: Path | None,
     url: str | None,
@@ -58,6 +65,7 @@ def audit(
     probe: tuple[str, ...],
     dry_run: bool,
     format_: str,
+    html: Path | None,
     **reading: Any,
 ) -> None:
     """Measure each judge's accuracy, steadiness and biases.
@@ -71,10 +79,11 @@ def audit(
     query |= {"probes": ",".join(probe)} if probe else {}
     query |= {"panel": reading["panel"]} if reading["panel"] else {}
     with orderly_ending(), ExitStack() as files:
+        check_writable([html], sources=filter(None, (file, config)))
         with open_display() as display:
             data = files.enter_context(read_file(file, options)) if file else None
-            for warning in data.warnings if data else ():
-                display.warn(f"{file}: {warning}")
+            if data:
+                display.tell_reading(data)
             body = data.json_lines if data else None
             query |= {} if data else {"built_in": "true"}
             with open_remote(url, config, display) as remote:
@@ -82,6 +91,9 @@ def audit(
                 for line in describe_estimate(estimate):
                     display.say(line)
                 done = None if dry_run else _at_file_lines(_run(remote, query, body, display), data)
+        if done and html:
+            with created(html) as out:
+                write_audit_html(done, out)
         if format_ == "json":
             sys.stdout.buffer.write(json_line(done or estimate))
         elif done:
@@ -101,7 +113,7 @@ def _estimate(
 
 def _run(remote: Remote, query: dict[str, str], body: Body, display: Display) -> Audit:
     once = {"idempotency-key": secrets.token_hex(16)}
-    postponement, state = Postponement(), None
+    postponement, state = DeferredInterrupt(), None
     try:
         postponement.begin()  # only its id lets us cancel it
         state = remote.call(
@@ -118,14 +130,14 @@ def _run(remote: Remote, query: dict[str, str], body: Body, display: Display) ->
 
 
 def _follow(remote: Remote, state: Audit, display: Display) -> Audit:
-    heard, heard_at = 0, time.monotonic()
+    done, done_at = 0, time.monotonic()
     while state.state in ("queued", "running"):
-        if state.trials_heard > heard:
-            heard, heard_at = state.trials_heard, time.monotonic()
-        if state.waiting and time.monotonic() > heard_at + _OUTAGE_SECONDS:
+        if state.trials_heard > done:
+            done, done_at = state.trials_heard, time.monotonic()
+        if state.waiting and time.monotonic() > done_at + _OUTAGE_SECONDS:
             raise CannotRunError(f"The audit is held up, and so is cancelled. {state.waiting}")
-        told = f"{heard:,} of {state.trials:,} trials. {state.waiting or ''}"
-        display.status(told, done=heard, total=state.trials)
+        told = f"{done:,} of {state.trials:,} trials. {state.waiting or ''}"
+        display.status(told, done=done, total=state.trials)
         time.sleep(_POLL_SECONDS)
         state = remote.call("GET", f"/v1/audits/{state.id}", Audit)
     if state.error or not state.judges:

@@ -3,6 +3,7 @@
 import math
 import secrets
 import time
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -12,18 +13,21 @@ import msgspec
 from msgspec.structs import replace
 
 from venire._cli.display import Display
-from venire._cli.ending import CannotRunError, Postponement
-from venire._cli.remote import Remote
-from venire._contract.batch import Batch, BatchEstimate, BatchResult
-from venire._contract.report import Difference, Report
-from venire._errors import ProblemError
-from venire._export.figures import outcomes
-from venire._export.findings import JudgedRow
-from venire._files.data_file import DataFile
+from venire._cli.ending import CannotRunError, DeferredInterrupt
+from venire._cli.remote import Remote, ServiceError
+from venire._datafiles.read.data_file import DataFile
+from venire._datafiles.read.description import reading_of
+from venire._datafiles.write.figures import outcomes
+from venire._datafiles.write.findings import JudgedRow
+from venire._schema.api.batch import Batch, BatchEstimate, BatchResult
+from venire._schema.api.report import ChangedRow, Difference, PairedFigures, Report
+from venire._schema.errors import ProblemError
 
 _FIRST_POLL_SECONDS = 0.05
 _LONGEST_POLL_SECONDS = 1.0
+_LANDING_POLL_SECONDS = 0.2
 _CHUNK_BYTES = 2**16
+_MAX_FAULTS_SHOWN = 50
 # A batch waits out an outage, but a CI job must end. One from the start is likelier a mistake.
 _OUTAGE_SECONDS = 600
 _OUTAGE_FROM_THE_START_SECONDS = 45
@@ -37,12 +41,13 @@ def estimate(remote: Remote, file: DataFile) -> BatchEstimate:
         params={"dry_run": "true"},
         json_lines=lambda: _chunks(file),
     )
-    return replace(found, errors=[row.result for row in _joined(file, iter(found.errors))])
+    errors = [row.result for row in _joined(file, iter(found.errors))]
+    return replace(found, errors=errors, reading=reading_of(file))
 
 
 def judge_file(remote: Remote, file: DataFile, display: Display, *, until: float | None) -> Batch:
     """Return the finished batch, or a cancelled one where time ran out. Never leave it running."""
-    postponement = Postponement()
+    postponement = DeferredInterrupt()
 
     def body() -> Iterator[bytes]:
         yield from _chunks(file)
@@ -51,15 +56,19 @@ def judge_file(remote: Remote, file: DataFile, display: Display, *, until: float
 
     display.status(f"Sending {file.name}")
     once = {"idempotency-key": secrets.token_hex(16)}
-    batch = None
+    named, batch = {"name": Path(file.name).name}, None
     try:
-        batch = remote.call("POST", "/v1/batches", Batch, headers=once, json_lines=body)
+        batch = remote.call(
+            "POST", "/v1/batches", Batch, params=named, headers=once, json_lines=body
+        )
         postponement.end()
         return _follow(remote, batch, display, until=until)
-    except BaseException:
+    except BaseException as error:
         if batch:
             _abandon(remote, batch, display)
         postponement.end()
+        if isinstance(error, ServiceError) and error.causes:
+            raise CannotRunError(_refusal(file, error)) from None
         raise
 
 
@@ -82,9 +91,22 @@ def fetch_outcome(
     return replace(report, duplicates=replace(report.duplicates, lines=lines))
 
 
-def fetch_difference(remote: Remote, batch: Batch, baseline: Batch) -> Difference:
+def fetch_difference(
+    remote: Remote, batch: Batch, baseline: Batch, *, file: DataFile, earlier: DataFile | None
+) -> Difference:
+    """The service numbers the rows as they were sent. Name their lines in the files instead."""
+
+    def in_files(row: ChangedRow) -> ChangedRow:
+        before = earlier.lines[row.baseline_line - 1] if earlier else row.baseline_line
+        return replace(row, line=file.lines[row.line - 1], baseline_line=before)
+
+    def changes(figures: PairedFigures) -> dict[str, list[ChangedRow]]:
+        return {way: [*map(in_files, getattr(figures, way))] for way in ("worse", "better")}
+
     params = {"baseline": baseline.id}
-    return remote.call("GET", f"{_path(batch.id)}/difference", Difference, params=params)
+    found = remote.call("GET", f"{_path(batch.id)}/difference", Difference, params=params)
+    criteria = {name: replace(each, **changes(each)) for name, each in found.criteria.items()}
+    return replace(found, criteria=criteria, **changes(found))
 
 
 def judged_rows(file: DataFile, results: Path) -> Iterator[JudgedRow]:
@@ -103,6 +125,29 @@ def _joined(file: DataFile, results: Iterator[BatchResult]) -> Iterator[JudgedRo
         yield JudgedRow(row.request, replace(result, line=row.line, error=error))
 
 
+def _refusal(file: DataFile, error: ServiceError) -> str:
+    """Of a row that could not be read, only the file knows the cause."""
+    faults = {row.line: row.fault for row in file.rows() if row.fault}
+    first_line = {fault: line for line, fault in reversed(faults.items())}
+    causes = [
+        (first_line[fault], rows, "invalid_request", fault)
+        for fault, rows in Counter(faults.values()).most_common(_MAX_FAULTS_SHOWN)
+    ]
+    causes += [
+        (line, cause.rows, cause.code, cause.detail)
+        for cause in error.causes
+        if (line := file.lines[cause.line - 1]) not in faults
+    ]
+    told = (
+        f"  Line {line}{f' and {rows - 1:,} more' if rows > 1 else ''} ({code}): {detail}"
+        for line, rows, code, detail in sorted(causes)
+    )
+    why = "no row that can be judged"
+    if error.code == "limit_exceeded":
+        why = "more malformed rows than the service's max_malformed_rows allows"
+    return "\n".join([f"{file.name} has {why}.", *told])
+
+
 def _follow(remote: Remote, batch: Batch, display: Display, *, until: float | None) -> Batch:
     pause, judged, judged_at = _FIRST_POLL_SECONDS, 0, time.monotonic()
     while batch.state in ("queued", "running"):
@@ -115,12 +160,21 @@ def _follow(remote: Remote, batch: Batch, display: Display, *, until: float | No
         if now > give_up_at:
             cause = "The time is up" if until else f"No row was judged for {patience} seconds"
             display.warn(f"{cause}, so the rest is cancelled.{waiting}")
-            return _cancel(remote, batch)
+            return _landed(remote, _cancel(remote, batch), display)
         done = counts.total - counts.pending
         told = f"{done:,} of {counts.total:,}: {outcomes(replace(counts, pending=0))}."
         display.status(told + waiting, done=done, total=counts.total)
         time.sleep(pause)
         pause = min(1.2 * pause, _LONGEST_POLL_SECONDS)
+        batch = find_batch(remote, batch.id)
+    return _landed(remote, batch, display)
+
+
+def _landed(remote: Remote, batch: Batch, display: Display) -> Batch:
+    """A cancelled batch's calls in flight are paid for, so their cost and verdicts count."""
+    while batch.state == "cancelled" and batch.finished_at is None:
+        display.status("Waiting for the calls that are with the judges")
+        time.sleep(_LANDING_POLL_SECONDS)
         batch = find_batch(remote, batch.id)
     return batch
 

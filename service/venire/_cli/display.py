@@ -8,10 +8,15 @@ from typing import TextIO
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+from rich.prompt import Confirm
 from rich.table import Column
 
-from venire._export.summary import say
-from venire._export.text import one_line
+from venire._datafiles.read.data_file import DataFile
+from venire._datafiles.read.description import reading_of
+from venire._datafiles.write.reading_summary import describe_reading
+from venire._datafiles.write.summary import print_estimate, say
+from venire._datafiles.write.text import one_line
+from venire._schema.api.batch import BatchEstimate
 
 _LOG_EVERY_SECONDS = 10
 
@@ -41,6 +46,25 @@ class Display:
 
     def warn(self, line: str) -> None:
         say(self._console, f"Warning: {line}", style="yellow")
+
+    def confirm(self, question: str) -> bool:
+        self._progress.stop()  # its redrawing would wipe the question
+        try:
+            return Confirm.ask(question, console=self._console, default=True)
+        except EOFError:
+            return False
+        finally:
+            self._progress.start()
+
+    def tell_reading(self, file: DataFile) -> None:
+        """Before anything is spent, so that a wrong column costs only a Ctrl-C."""
+        for line in describe_reading(file.name, reading_of(file)):
+            self.say(line)
+        for warning in file.warnings:
+            self.warn(f"{file.name}: {warning}")
+
+    def tell_estimate(self, file_name: str, estimate: BatchEstimate) -> None:
+        print_estimate(file_name, estimate, self._console)
 
     def status(self, text: str, *, done: int = 0, total: int | None = None) -> None:
         self._progress.update(self._task, description=one_line(text), completed=done, total=total)

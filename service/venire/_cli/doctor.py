@@ -8,10 +8,10 @@ from pathlib import Path
 import click
 
 from venire._cli.options import config_option
-from venire._engine.checkup import Finding, check_judge, check_panel, check_store
-from venire._settings import Settings, load_settings
+from venire._service.doctor import Diagnosis, check_judge, check_panel, check_store
+from venire._service.settings import Settings, load_settings
+from venire._service.venire import Venire
 from venire._telemetry.logs import configure_logs
-from venire._wiring import open_service
 
 _COLOURS = {"ok": "green", "note": "yellow", "fault": "red"}
 
@@ -19,7 +19,7 @@ _COLOURS = {"ok": "green", "note": "yellow", "fault": "red"}
 @click.command()
 @config_option
 def doctor(config: Path | None) -> None:
-    """Call each judge once, check Redis, and say what to mend.
+    """Call each judge once, check Redis, and say what to fix.
 
     The exit status is 1 where something is at fault.
     """
@@ -31,9 +31,10 @@ def doctor(config: Path | None) -> None:
     sys.exit(any(finding.level == "fault" for finding in findings))
 
 
-async def _examine(settings: Settings) -> list[Finding]:
-    async with open_service(settings) as service:
-        await service.readiness.wait_until_warm()
-        checks = [check_judge(setup, service.models[n]) for n, setup in settings.judges.items()]
-        findings = await asyncio.gather(*checks, check_store(service.store))
+async def _examine(settings: Settings) -> list[Diagnosis]:
+    async with Venire._as_service(settings) as venire:
+        parts = venire._parts
+        await parts.readiness.wait_until_warm()
+        checks = [check_judge(j.setup, j.backend) for j in parts.evaluator.judges.values()]
+        findings = await asyncio.gather(*checks, check_store(parts.store))
     return [*findings, *map(check_panel, settings.panels.values())]

@@ -1,4 +1,4 @@
-"""How a command that CI depends on may end. Status 1 is a failed gate's, and nothing else's."""
+"""How a command that CI depends on may end. Only a failed gate exits with 1."""
 
 import os
 import signal
@@ -10,8 +10,8 @@ from types import FrameType
 
 import click
 
-from venire._errors import VenireError
-from venire._export.text import visible
+from venire._datafiles.write.text import visible
+from venire._schema.errors import VenireError
 
 _STOPPING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
@@ -50,7 +50,7 @@ def orderly_ending() -> Iterator[None]:
         sys.exit(2)
 
 
-class Postponement:
+class DeferredInterrupt:
     """Holds back one interruption until `end`, across a step that must not be cut in two."""
 
     def __init__(self) -> None:

@@ -1,21 +1,24 @@
 """One file's labels, stored and fitted. What comes back speaks of the file's own lines."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 import msgspec
+from msgspec import structs
 
 from venire._cli.display import Display
 from venire._cli.ending import CannotRunError
 from venire._cli.remote import Remote, ServiceError
-from venire._contract.calibration import Scope
-from venire._contract.labels import CalibrationState, LabelReceipt
-from venire._export.figures import count
-from venire._files.data_file import DataFile, FileRow
+from venire._datafiles.read.data_file import FileRow
+from venire._datafiles.read.label_file import LabelFile
+from venire._datafiles.write.figures import count
+from venire._schema.api.batch import BatchEstimate
+from venire._schema.api.calibration import Calibration, Scope
+from venire._schema.api.labels import CalibrationState, LabelConflict, LabelReceipt
 
 _MOST_TOLD = 10
 _LONGEST_POLL_SECONDS = 1.0
@@ -23,60 +26,87 @@ _OUTAGE_SECONDS = 600
 _OUTAGE_FROM_THE_START_SECONDS = 45
 
 
-def scope_in(file: DataFile) -> dict[str, Any]:
-    """Return the scope fields that the labelled rows give, which must be the same on all."""
-    rows = _labelled(file)
+def scope_in(rows: Iterator[FileRow], file_name: str) -> dict[str, Any]:
+    """Return the scope fields that the rows give, which must be the same on all."""
     if (first := next(rows, None)) is None:
-        raise CannotRunError(
-            f"{file.name} has no labels. Add a `label` column, or name one: `--column label=NAME`."
-        )
+        raise CannotRunError(f"{file_name} has no row that can be read.")
     for row in rows:
         for field in Scope.__struct_fields__:
             if row.request.get(field) != first.request.get(field):
                 raise CannotRunError(
                     f"A calibration has one `{field}`, but lines {first.line} and {row.line} of "
-                    f"{file.name} differ. Split the file."
+                    f"{file_name} differ. Split the file."
                 )
     return {f: first.request[f] for f in Scope.__struct_fields__ if f in first.request}
+
+
+def find(remote: Remote, name: str) -> CalibrationState | None:
+    try:
+        return remote.call("GET", path_of(name), CalibrationState)
+    except ServiceError as error:
+        if error.code != "not_found":
+            raise
+        return None
 
 
 def store_labels(
     remote: Remote,
     name: str,
     scope: dict[str, Any],
-    file: DataFile,
+    file: LabelFile,
     display: Display,
     *,
     replace: bool,
+    keep_labels: bool,
 ) -> None:
     """A calibration that exists keeps whatever `scope` leaves out."""
+    known = find(remote, name)
+    if known and (known.labels or known.version):
+        scope = msgspec.to_builtins(known.scope) | scope
     try:
-        known = remote.call("GET", _path(name), CalibrationState)
-        if known.labels or known.version:
-            scope = msgspec.to_builtins(known.scope) | scope
+        keeping = {"keep_labels": "true"} if keep_labels else None
+        remote.call("PUT", path_of(name), CalibrationState, json=scope, params=keeping)
     except ServiceError as error:
-        if error.code != "not_found":
+        if error.code != "scope_fixed":
             raise
-    remote.call("PUT", _path(name), CalibrationState, json=scope)
+        raise CannotRunError(str(error).replace("keep_labels=true", "--keep-labels")) from None
     display.status(f"Sending {file.name}")
     receipt = remote.call(
         "POST",
-        f"{_path(name)}/labels",
+        f"{path_of(name)}/labels",
         LabelReceipt,
         params={"replace": "true"} if replace else None,
-        json_lines=lambda: (msgspec.json.encode(row.request) + b"\n" for row in _labelled(file)),
+        json_lines=file.json_lines,
     )
-    _tell(receipt, file, display)
+    _tell(receipt, file, display, replace=replace)
 
 
-def fit(remote: Remote, name: str, display: Display) -> CalibrationState:
+def estimate(
+    remote: Remote, name: str, file: LabelFile, *, familiarity: bool | None
+) -> BatchEstimate:
+    params = {"dry_run": "true"} | (
+        {} if familiarity is None else {"familiarity": str(familiarity)}
+    )
+    found = remote.call(
+        "POST", f"{path_of(name)}/fit", BatchEstimate, params=params, json_lines=file.json_lines
+    )
+    return with_lines(found, [row.line for row in file.rows()])
+
+
+def with_lines(found: BatchEstimate, lines: Sequence[int]) -> BatchEstimate:
+    errors = [structs.replace(each, line=lines[each.line - 1]) for each in found.errors]
+    return structs.replace(found, errors=errors)
+
+
+def fit(remote: Remote, name: str, display: Display, *, activate: bool) -> CalibrationState:
     """Return the state with the new version. Never leave the fit running."""
     try:
-        state = remote.call("POST", f"{_path(name)}/fit", CalibrationState)
+        staging = None if activate else {"activate": "false"}
+        state = remote.call("POST", f"{path_of(name)}/fit", CalibrationState, params=staging)
         state = _follow(remote, state, display)
     except BaseException:
         with suppress(CannotRunError):
-            remote.call("POST", f"{_path(name)}/fit/cancel", CalibrationState)
+            remote.call("POST", f"{path_of(name)}/fit/cancel", CalibrationState)
         raise
     if state.error:
         raise CannotRunError(f"The labels are stored, but the fit failed. {state.error.detail}")
@@ -85,8 +115,13 @@ def fit(remote: Remote, name: str, display: Display) -> CalibrationState:
     return state
 
 
-def export(remote: Remote, state: CalibrationState, *, into: Path) -> None:
-    remote.download(f"{_path(state.name)}/versions/{state.version}", into)
+def fitted_version(remote: Remote, state: CalibrationState) -> Calibration:
+    path = f"{path_of(state.name)}/versions/{state.staged or state.version}"
+    return remote.call("GET", path, Calibration)
+
+
+def export(remote: Remote, version: Calibration, *, into: Path) -> None:
+    remote.download(f"{path_of(version.name)}/versions/{version.version}", into)
 
 
 def _follow(remote: Remote, state: CalibrationState, display: Display) -> CalibrationState:
@@ -104,18 +139,18 @@ def _follow(remote: Remote, state: CalibrationState, display: Display) -> Calibr
         display.status(told, done=judged, total=progress.labels)
         time.sleep(pause)
         pause = min(1.2 * pause, _LONGEST_POLL_SECONDS)
-        state = remote.call("GET", _path(state.name), CalibrationState)
+        state = remote.call("GET", path_of(state.name), CalibrationState)
     return state
 
 
-def _tell(receipt: LabelReceipt, file: DataFile, display: Display) -> None:
-    lines = [row.line for row in _labelled(file)]
-    if left_out := len(file.lines) - len(lines):
+def _tell(receipt: LabelReceipt, file: LabelFile, display: Display, *, replace: bool) -> None:
+    lines = [row.line for row in file.rows()]
+    if left_out := len(file.data.lines) - len(lines):
         display.warn(f"Left out {count(left_out, 'row')} with no label that can be read.")
     for refused in receipt.errors[:_MOST_TOLD]:
         display.warn(f"Line {lines[refused.line - 1]} is left out: {refused.error.detail}")
-    fate = "replaced" if receipt.replaced else "kept; `--replace` would overrule it"
     for conflict in receipt.conflicts[:_MOST_TOLD]:
+        fate = _fate(conflict, replace=replace)
         display.warn(
             f"Line {lines[conflict.line - 1]} has the {conflict.field} {conflict.sent}, but the "
             f"same item was stored with {conflict.stored}, which is {fate}."
@@ -127,9 +162,11 @@ def _tell(receipt: LabelReceipt, file: DataFile, display: Display) -> None:
     )
 
 
-def _labelled(file: DataFile) -> Iterator[FileRow]:
-    return (row for row in file.rows() if row.request.get("label") is not None and not row.fault)
+def _fate(conflict: LabelConflict, *, replace: bool) -> str:
+    if conflict.field == "source":
+        return "replaced" if conflict.sent == "human" else "kept: a model never overrules a person"
+    return "replaced" if replace else "kept; `--replace` would overrule it"
 
 
-def _path(name: str) -> str:
+def path_of(name: str) -> str:
     return f"/v1/calibrations/{quote(name, safe='')}"

@@ -15,3 +15,9 @@ config_option = click.option(
 host_option = click.option(
     "--host", default="127.0.0.1", show_default=True, help="The address to listen on."
 )
+
+url_option = click.option(
+    "--url",
+    metavar="URL",
+    help="A running service, with the key in VENIRE_API_KEY. Default: the store of `venire serve`.",
+)

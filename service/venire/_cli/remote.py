@@ -1,9 +1,9 @@
-"""The service that a command talks to: the one at `--url`, or one started for the occasion."""
+"""The service that a command talks to: the one at `--url`, or Venire in its own process."""
 
 import os
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import TypeVar
 
@@ -12,8 +12,7 @@ import msgspec
 
 from venire._cli.display import Display
 from venire._cli.ending import CannotRunError
-from venire._cli.own_service import OwnService, start_own_service
-from venire._contract.problem import Problem
+from venire._schema.api.problem import Problem, RowCause
 
 Reply = TypeVar("Reply")
 
@@ -29,20 +28,25 @@ _GATEWAY_FAULTS = (429, 502, 503, 504)
 class ServiceError(CannotRunError):
     """The service refused a request, or did not answer it."""
 
-    def __init__(self, cause: str, *, code: str | None = None, retryable: bool = False) -> None:
+    def __init__(
+        self,
+        cause: str,
+        *,
+        code: str | None = None,
+        retryable: bool = False,
+        causes: Sequence[RowCause] = (),
+    ) -> None:
         super().__init__(cause)
-        self.code, self.retryable = code, retryable
+        self.code, self.retryable, self.causes = code, retryable, causes
 
 
 class Remote:
-    """Rides out passing faults, so every request made here must be safe to repeat."""
+    """Retries temporary faults, so every request made here must be safe to repeat."""
 
-    def __init__(self, http: httpx.Client, display: Display, own: OwnService | None) -> None:
+    def __init__(self, http: httpx.Client, display: Display, *, name: str) -> None:
         self._http = http
         self._display = display
-        self._own = own
-        address = http.base_url.copy_with(userinfo=b"", query=None)
-        self._name = "The service" if own else f"The service at {str(address).rstrip('/')}"
+        self._name = name
 
     def call(
         self,
@@ -110,8 +114,6 @@ class Remote:
         try:
             return attempt()
         except httpx.RequestError as error:
-            if self._own:
-                self._own.require_alive()
             cause = str(error).rstrip(".") or type(error).__name__
             raise ServiceError(f"{self._name} did not answer: {cause}.", retryable=True) from error
 
@@ -128,7 +130,9 @@ class Remote:
         if problem.code == "unauthorized":
             cause = f"{self._name} needs a valid key. Put one in {_KEY_VARIABLE}."
         retryable = problem.retryable and problem.code != "spend_cap_reached"
-        raise ServiceError(cause, code=problem.code, retryable=retryable)
+        raise ServiceError(
+            cause, code=problem.code, retryable=retryable, causes=problem.causes or ()
+        )
 
     def _decoded(self, body: bytes, reply: type[Reply]) -> Reply:
         try:
@@ -141,22 +145,36 @@ class Remote:
 
 
 @contextmanager
-def open_remote(url: str | None, config: Path | None, display: Display) -> Iterator[Remote]:
-    with ExitStack() as stack:
-        own = None
-        if url is None:
-            display.status("Starting the service")
-            own = stack.enter_context(start_own_service(config, display))
-            url, key = own.url, own.key
-        else:
-            url, key = _checked_url(url), _key()
-        http = httpx.Client(
-            base_url=url,
-            headers={"authorization": f"Bearer {key}"} if key else {},
-            timeout=_TIMEOUT,
-            trust_env=own is None,  # a proxy must never see our own service's rows or key
+def open_remote(
+    url: str | None,
+    config: Path | None,
+    display: Display,
+    *,
+    calibrates: bool = False,
+    needs_judges: bool = True,
+    reads_history: bool = False,
+) -> Iterator[Remote]:
+    client: AbstractContextManager[httpx.Client]
+    if url is None:
+        display.status("Starting")
+        from venire._cli.in_process import open_in_process  # slow, and `--url` does not need it
+
+        name = "Venire"
+        client = open_in_process(
+            config,
+            display,
+            calibrates=calibrates,
+            needs_judges=needs_judges,
+            reads_history=reads_history,
         )
-        remote = Remote(stack.enter_context(http), display, own)
+    else:
+        url, key = _checked_url(url), _key()
+        address = httpx.URL(url).copy_with(userinfo=b"", query=None)
+        name = f"The service at {str(address).rstrip('/')}"
+        headers = {"authorization": f"Bearer {key}"} if key else {}
+        client = httpx.Client(base_url=url, headers=headers, timeout=_TIMEOUT)
+    with client as http:
+        remote = Remote(http, display, name=name)
         remote.wait_until_ready()
         yield remote
 

@@ -5,15 +5,15 @@ import socket
 from pathlib import Path
 
 import click
-import structlog
 import uvloop
 
 from venire._cli.options import config_option, host_option
 from venire._cli.running import run_service
+from venire._cli.terminal import start_logging
 from venire._http.listener import bind
-from venire._settings import Settings, load_settings
-from venire._telemetry.logs import configure_logs
-from venire._wiring import open_service
+from venire._service.settings import Settings, load_settings
+from venire._service.venire import Venire
+from venire._telemetry.logs import get_logger
 
 
 @click.command()
@@ -30,7 +30,7 @@ from venire._wiring import open_service
 @click.option("--no-worker", is_flag=True, help="Accept batches, but leave them to other replicas.")
 def serve(config: Path | None, host: str, port: int, trust_gateway: bool, no_worker: bool) -> None:
     """Run the service. Starting makes no paid call."""
-    configure_logs()
+    start_logging(has_console=True)
     settings = load_settings(config, os.environ)
     _warn_of_idle_settings(settings, trust_gateway=trust_gateway)
     is_guarded = trust_gateway or bool(settings.tenant_of_key)
@@ -40,7 +40,7 @@ def serve(config: Path | None, host: str, port: int, trust_gateway: bool, no_wor
 
 def _warn_of_idle_settings(settings: Settings, *, trust_gateway: bool) -> None:
     """Not errors: one file may serve several set-ups, and a key may be revoked for a while."""
-    log = structlog.get_logger()
+    log = get_logger()
     if settings.config.server.tenant_header:
         if trust_gateway:
             return
@@ -55,5 +55,5 @@ def _warn_of_idle_settings(settings: Settings, *, trust_gateway: bool) -> None:
 async def _serve(
     settings: Settings, listener: socket.socket, *, trust_gateway: bool, works: bool
 ) -> None:
-    async with open_service(settings) as service:
-        await run_service(service, listener, trust_gateway=trust_gateway, works=works)
+    async with Venire._as_service(settings, keeps_history=True, expires_history=True) as venire:
+        await run_service(venire, listener, trust_gateway=trust_gateway, works=works)

@@ -9,10 +9,10 @@ import uvloop
 
 from venire._cli.options import config_option, host_option
 from venire._cli.running import run_service
+from venire._cli.terminal import start_logging
 from venire._http.listener import bind
-from venire._settings import Settings, load_settings
-from venire._telemetry.logs import configure_logs
-from venire._wiring import open_service
+from venire._service.settings import Settings, load_settings
+from venire._service.venire import Venire
 
 
 @click.command()
@@ -30,12 +30,12 @@ def worker(config: Path | None, host: str, port: int) -> None:
 
     Give it the same judges and REDIS_URL as the replicas that accept them.
     """
-    configure_logs()
+    start_logging(has_console=False)
     settings = load_settings(config, os.environ)
     with bind(host, port, loopback_only=False) as listener:
         uvloop.run(_work(settings, listener))
 
 
 async def _work(settings: Settings, listener: socket.socket) -> None:
-    async with open_service(settings) as service:
-        await run_service(service, listener, probes_only=True)
+    async with Venire._as_service(settings, keeps_history=True, expires_history=True) as venire:
+        await run_service(venire, listener, probes_only=True)

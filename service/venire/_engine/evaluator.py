@@ -1,65 +1,87 @@
-"""Answers an evaluation request: from the cache, from a twin in flight, or by a hearing."""
+"""Answers a request: prepare, cache, single flight, panel run, listeners."""
 
-import secrets
+import asyncio
+import math
 import time
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from msgspec import structs
 
-from venire._config.schema import CacheConfig
-from venire._contract.evaluation import Evaluation, Usage
-from venire._contract.request import CacheMode, EvaluationRequest
 from venire._engine.background import Background
-from venire._engine.cache import Cache
-from venire._engine.clerk import Answering, Clerk
-from venire._engine.errand import Tab
-from venire._engine.familiarity import Familiarities, Measured, Reader
-from venire._engine.flights import Flights
-from venire._engine.hearing import Hearing
-from venire._engine.keys import panel_digest, reply_key
-from venire._engine.line import Line
-from venire._engine.matter import Failed, Matter, Onlooker, timeout_seconds
-from venire._engine.opening import opened
-from venire._engine.poll import Poll, every_call, take_poll
-from venire._engine.standing import Standing, Standings
+from venire._engine.ballot_fetcher import BallotFetcher, DryRun, ServedModels
+from venire._engine.cache.cache import Cache
+from venire._engine.cache.keys import panel_digest, reply_key
+from venire._engine.cache.single_flight import SingleFlight
+from venire._engine.estimate import UsageEstimate, estimate_rounds
+from venire._engine.evaluation_ids import new_evaluation_id
+from venire._engine.guarded_judge import GuardedJudge
+from venire._engine.loaded_calibration import CalibrationLookup, LoadedCalibration
+from venire._engine.panel_run import FailedRun, PanelRun
+from venire._engine.perplexity import Perplexities, PerplexityClient, PerplexityScorer
+from venire._engine.pool_ballots import PoolBallots, as_fitted, ask_pool, every_call
+from venire._engine.prepared_request import (
+    EvaluationListener,
+    FailureListener,
+    PreparedRequest,
+    errors_on_criterion,
+)
+from venire._engine.request_budget import RequestBudget, usage_of_parts
 from venire._engine.tenants import Tenant
-from venire._errors import ProblemError
-from venire._exchange import Completion
-from venire._judging.calibrated.scope import within_scope
-from venire._judging.case import Case
-from venire._judging.deliberation import Ask, deliberate
-from venire._judging.panel import Panel
-from venire._judging.ruling import NoQuorum
+from venire._panel.calibrated.scope import within_scope
+from venire._panel.case import bounds_of
+from venire._panel.compound.checklist import with_calibrated
+from venire._panel.item.criterion_request import calibrated_request
+from venire._panel.item.item import Item
+from venire._panel.panel import Panel
+from venire._panel.rules import with_rule_values
+from venire._schema.api.calibration import NEWEST_LOCAL_LAYOUT, LocalLayout
+from venire._schema.api.evaluation import Evaluation
+from venire._schema.api.request import EvaluationRequest
+from venire._schema.completion import Completion
+from venire._schema.config.tables import CacheConfig
+from venire._schema.errors import ProblemError
 from venire._store import Store
 from venire._telemetry.metrics import Metrics
 
 # The usual judges may be back soon, and every replica should then give their verdict again.
 _STAND_IN_TTL_SECONDS = 30
+_RULES_SECONDS = 60.0  # the deadline where there are no judges
 
 
 class Evaluator:
     def __init__(
         self,
         panels: Mapping[str, Panel],
-        lines: Mapping[str, Line],
+        judges: Mapping[str, GuardedJudge],
         *,
-        readers: Mapping[str, Reader],
-        standings: Standings,
-        onlookers: Sequence[Onlooker] = (),
+        readers: Mapping[str, PerplexityClient],
+        calibrations: CalibrationLookup,
+        listeners: Sequence[EvaluationListener] = (),
+        criterion_listeners: Sequence[EvaluationListener] = (),
+        failure_listeners: Sequence[FailureListener] = (),
         store: Store,
         cache: CacheConfig,
         background: Background,
         metrics: Metrics,
     ) -> None:
         self.panels = panels
-        self.lines = lines
-        self.standings = standings
-        self._onlookers = onlookers
+        self.judges = judges
+        self.calibrations = calibrations
+        self.listeners = list(listeners)
+        self._criterion_listeners = criterion_listeners  # told of each calibrated criterion
+        self._failure_listeners = failure_listeners
+        self.last_live_at = -math.inf  # when a caller last waited for an evaluation
         self._background = background
         self._metrics = metrics
+        pools = {name: [judges[each.name] for each in panel.pool] for name, panel in panels.items()}
         self._digests = {
-            name: panel_digest(panel, (lines[judge.name].fingerprint for judge in panel.pool))
-            for name, panel in panels.items()
+            name: panel_digest(panels[name], ((j.fingerprint, j.setup.abilities) for j in pool))
+            for name, pool in pools.items()
+        }
+        self._timeouts = {
+            name: max((judge.setup.timeout_seconds for judge in pool), default=_RULES_SECONDS)
+            for name, pool in pools.items()
         }
         ttl, half = cache.ttl_seconds, cache.memory_bytes // 2
         self._ballots = Cache(
@@ -71,10 +93,8 @@ class Evaluator:
         perplexities = Cache(
             "ballot", float, store=store, ttl_seconds=ttl, memory_bytes=half // 16, metrics=metrics
         )
-        self._familiarities = Familiarities(readers, perplexities)
-        self._flights = Flights(
-            self._hear, store=store, replies=self._replies, background=background
-        )
+        self._perplexities = PerplexityScorer(readers, perplexities)
+        self._single_flight = SingleFlight(store, background)
 
     def panel_for(self, request: EvaluationRequest) -> Panel:
         if request.panel not in self.panels:
@@ -82,165 +102,247 @@ class Evaluator:
             raise ProblemError("unknown_panel", detail, field="panel")
         return self.panels[request.panel]
 
-    async def in_scope(
-        self, request: EvaluationRequest, tenant: Tenant
-    ) -> tuple[EvaluationRequest, Standing | None]:
-        """Until this has filled in a calibration's scope, `task` and `panel` may be unset."""
-        if request.calibration is None:
-            return request, None
-        certifying = request.max_error is not None
-        standing = await self.standings.standing(tenant, request.calibration, certifying=certifying)
-        request = structs.replace(request, calibration=standing.reference)
-        return within_scope(request, standing.calibration.scope), standing
-
-    async def evaluate(
-        self, request: EvaluationRequest, tenant: Tenant, *, background: bool = False
-    ) -> Evaluation:
-        """Return a verdict or an abstention. Everything else is a `ProblemError`."""
-        started = time.monotonic()
-        request, standing = await self.in_scope(request, tenant)
-        panel = self.panel_for(request)
-        digest = self._digests[panel.name] + (standing.cache_key if standing else "")
-        key = reply_key(tenant.key, digest, request)
-        evaluation = await self._replies.get(key) if request.cache == "use" else None
-        matter = None
-        if evaluation is None:
-            timeout = timeout_seconds(request, panel)
-            matter = Matter(
-                request=request,
-                tenant=tenant,
-                case=await opened(request, panel, standing),
-                familiar_judges=standing.familiar_judges if standing else [],
-                draw=standing.draw if standing else "",
-                key=key,
-                timeout_seconds=timeout,
-                # A little early, so that the reply itself is out by the deadline.
-                deadline=started + timeout - min(0.01 * timeout, 0.25),
-                background=background,
-            )
-            await tenant.check_spend()
-            outcome = await self._flights.resolve(matter)
-            if isinstance(outcome, Failed):
-                self._metrics.evaluation_failed(request.task)
-                raise outcome.as_problem()
-            evaluation = outcome
-        evaluation = structs.replace(
-            evaluation,
-            id=f"ev_{secrets.token_hex(12)}",
-            cached=_is_reused(evaluation),
-            metadata=request.metadata,
-        )
-        self._metrics.evaluated(evaluation)
-        if matter and standing:
-            for onlooker in self._onlookers:
-                onlooker.heard(matter, standing, evaluation)
-        return evaluation
-
-    async def estimate(self, request: EvaluationRequest, tenant: Tenant) -> tuple[Usage, int]:
-        """Return what `evaluate` would spend if no judge failed, and the calls that are cached."""
-        request, standing = await self.in_scope(request, tenant)
-        case = await opened(request, self.panel_for(request), standing)
-        step = deliberate(case, {})
-        clerk = self._idle_clerk(case, tenant, request.cache, standing.draw if standing else "")
-        usage, cached = await clerk.estimate(step.calls if isinstance(step, Ask) else [])
-        judges = standing.familiar_judges if standing else []
-        more, more_cached = await self._familiarities.estimate(
-            case.item, judges, tenant=tenant.key, mode=request.cache
-        )
-        return usage + more, cached + more_cached
-
-    async def poll(
+    async def prepare(
         self,
         request: EvaluationRequest,
         tenant: Tenant,
         *,
-        draw: str = "",
-        familiarity: bool = False,
-        answering: Answering | None = None,
-    ) -> Poll:
-        """Hear the whole pool in the background. A named `draw` has ballots of its own."""
+        background: bool = True,
+        calibrations: CalibrationLookup | None = None,
+    ) -> PreparedRequest:
+        started, loaded, unfitted = time.monotonic(), None, None
+        calibrations = calibrations or self.calibrations
+        if request.calibration is not None:
+            certifying = bounds_of(request) is not None
+            found = await calibrations.loaded(tenant, request.calibration, certifying=certifying)
+            if isinstance(found, LoadedCalibration):
+                loaded, scope = found, found.calibration.scope
+            else:
+                unfitted, scope = found, found.scope
+            request = within_scope(structs.replace(request, calibration=found.reference), scope)
+        request = with_rule_values(request)
         panel = self.panel_for(request)
-        case = await opened(request, panel)
-        await tenant.check_spend()
-        deadline = time.monotonic() + timeout_seconds(request, panel)
-        tab = Tab(deadline=deadline, background=True, on_spend=tenant.spend)
-        measured = Measured()
-        if familiarity:
-            judges = [judge.name for judge in panel.pool]
-            measured = await self._familiarities.measure(
-                case.item, judges, tenant=tenant.key, mode=request.cache, tab=tab
-            )
-        clerk = self._clerk(case, tenant, request.cache, tab, draw=draw, answering=answering)
-        return await take_poll(case, clerk, measured)
+        timeout = request.timeout_seconds or self._timeouts[panel.name]
+        prepared = PreparedRequest(
+            request=request,
+            tenant=tenant,
+            panel=panel,
+            loaded=loaded,
+            unfitted=unfitted,
+            timeout_seconds=timeout,
+            # A little early, so that the reply itself is out by the deadline.
+            deadline=started + timeout - min(0.01 * timeout, 0.25),
+            background=background,
+        )
+        for index, criterion in enumerate(request.checklist or ()):
+            if criterion.calibration and not criterion.rule:
+                own = calibrated_request(criterion, request)
+                with errors_on_criterion(index):
+                    part = await self.prepare(
+                        own, tenant, background=background, calibrations=calibrations
+                    )
+                prepared.criteria[index] = replace(part, criterion=criterion.name)
+        return prepared
 
-    async def estimate_poll(self, request: EvaluationRequest, tenant: Tenant) -> tuple[Usage, int]:
-        case = await opened(request, self.panel_for(request))
-        return await self._idle_clerk(case, tenant, request.cache).estimate(every_call(case))
+    async def evaluate(
+        self,
+        request: EvaluationRequest,
+        tenant: Tenant,
+        *,
+        background: bool = False,
+        id: str | None = None,
+    ) -> Evaluation:
+        """Return a verdict or an abstention. Everything else is a `ProblemError`."""
+        if not background:
+            self.last_live_at = time.monotonic()
+        prepared = await self.prepare(request, tenant, background=background)
+        criteria = await prepared.criteria_to_judge()
+        try:
+            outcome = await (
+                self._answer_with(prepared, criteria) if criteria else self._answer(prepared)
+            )
+            if isinstance(outcome, FailedRun):
+                self._metrics.evaluation_failed(prepared.request.task)
+                raise outcome.as_problem()
+        except ProblemError as error:
+            for listener in self._failure_listeners if prepared.case else ():
+                listener.on_failure(prepared, error)
+            raise
+        evaluation = self._serve(prepared, outcome, id)
+        self._metrics.evaluated(evaluation)
+        return evaluation
+
+    async def estimate(self, request: EvaluationRequest, tenant: Tenant) -> UsageEstimate:
+        """Return what `evaluate` would spend if no judge failed."""
+        whole, total = await self.prepare(request, tenant), UsageEstimate()
+        for prepared in (whole, *await whole.criteria_to_judge()):
+            case, familiar = await prepared.build_case(), prepared.familiar_judges
+            dry_run = DryRun(self._fetcher(prepared, case.item))
+            # Where a cascade stops depends on the perplexities too, which this case lacks.
+            total += await estimate_rounds(case, dry_run, follows_cache=not familiar)
+            total += await self._estimate_perplexities(prepared, case.item, familiar)
+        return total
+
+    async def ask_pool(
+        self,
+        request: EvaluationRequest,
+        tenant: Tenant,
+        *,
+        cache_namespace: str = "",
+        familiarity: bool = False,
+        served_models: ServedModels | None = None,
+        local_layout: LocalLayout = NEWEST_LOCAL_LAYOUT,
+    ) -> PoolBallots:
+        """Put an item to every judge of the pool, in the background."""
+        prepared = await self.prepare(request, tenant)
+        case = await prepared.build_case()
+        await tenant.check_spend()
+        item = as_fitted(case.item).in_layout(local_layout)
+        fetcher = self._fetcher(prepared, item, cache_namespace, served_models)
+        judges = [judge.name for judge in prepared.panel.pool] if familiarity else []
+        measured = await self._measure(prepared, case.item, judges, fetcher.budget)
+        return await ask_pool(case, fetcher, measured)
+
+    async def estimate_pool(
+        self,
+        request: EvaluationRequest,
+        tenant: Tenant,
+        *,
+        cache_namespace: str = "",
+        familiarity: bool = False,
+    ) -> UsageEstimate:
+        """Return what `ask_pool` would spend."""
+        prepared = await self.prepare(request, tenant)
+        case = await prepared.build_case()
+        fetcher = self._fetcher(prepared, as_fitted(case.item), cache_namespace)
+        judging = UsageEstimate.exactly(*await fetcher.estimate(every_call(case)))
+        judges = [judge.name for judge in prepared.panel.pool] if familiarity else []
+        return judging + await self._estimate_perplexities(prepared, case.item, judges)
 
     async def call_costs(
         self, request: EvaluationRequest, tenant: Tenant
     ) -> dict[str, float | None]:
         """Estimate what one call on this item costs at each judge of the pool."""
-        case = await opened(request, self.panel_for(request))
-        clerk = self._idle_clerk(case, tenant, "off")
+        prepared = await self.prepare(structs.replace(request, cache="off"), tenant)
+        case = await prepared.build_case()
+        fetcher = self._fetcher(prepared, case.item)
         calls = {call.judge: call for call in every_call(case)}
-        return {judge: (await clerk.estimate([call]))[0].cost_usd for judge, call in calls.items()}
+        return {name: (await fetcher.estimate([call]))[0].cost_usd for name, call in calls.items()}
 
-    def _idle_clerk(self, case: Case, tenant: Tenant, mode: CacheMode, draw: str = "") -> Clerk:
-        tab = Tab(deadline=0, background=True, on_spend=tenant.spend)
-        return self._clerk(case, tenant, mode, tab, draw=draw)
+    def _serve(
+        self, prepared: PreparedRequest, evaluation: Evaluation, id: str | None = None
+    ) -> Evaluation:
+        evaluation = structs.replace(
+            evaluation,
+            id=id or new_evaluation_id(),
+            cached=_is_reused(evaluation),
+            metadata=prepared.request.metadata,
+        )
+        for listener in self._criterion_listeners if prepared.criterion else self.listeners:
+            listener.on_evaluation(prepared, evaluation)
+        return evaluation
 
-    def _clerk(
-        self,
-        case: Case,
-        tenant: Tenant,
-        mode: CacheMode,
-        tab: Tab,
-        *,
-        draw: str = "",
-        answering: Answering | None = None,
-    ) -> Clerk:
-        return Clerk(
-            case.item,
-            tenant=tenant.key + draw,
-            mode=mode,
-            tab=tab,
-            lines=self.lines,
-            cache=self._ballots,
-            background=self._background,
-            answering=answering,
+    async def _answer(self, prepared: PreparedRequest) -> Evaluation | FailedRun:
+        loaded, request = prepared.loaded, prepared.request
+        digest = self._digests[prepared.panel.name] + (loaded.cache_key if loaded else "")
+        key = reply_key(prepared.tenant.key, digest, request)
+        if request.cache == "use" and (cached := await self._replies.get(key)):
+            prepared.case = None
+            return cached
+        return await self._judge(prepared, key)
+
+    async def _answer_with(
+        self, whole: PreparedRequest, criteria: list[PreparedRequest]
+    ) -> Evaluation | FailedRun:
+        """Each calibrated criterion takes a plain request's path, beside the rest of the list."""
+        case = await whole.build_case()
+        rest, *outcomes = await asyncio.gather(*map(self._answer, (whole, *criteria)))
+        usage = usage_of_parts(outcome.usage for outcome in (rest, *outcomes))
+        parts, failures = {}, []
+        for prepared, outcome in zip(criteria, outcomes, strict=True):
+            assert prepared.criterion
+            if isinstance(outcome, FailedRun):
+                failures.append(outcome)
+            else:
+                parts[prepared.criterion] = self._serve(prepared, outcome)
+        if isinstance(rest, FailedRun) or failures:
+            return structs.replace(
+                rest if isinstance(rest, FailedRun) else failures[0], usage=usage
+            )
+        return structs.replace(with_calibrated(case, rest, parts), usage=usage)
+
+    async def _judge(self, prepared: PreparedRequest, key: str) -> Evaluation | FailedRun:
+        async def run_unless_cached(has_waited: bool) -> Evaluation | FailedRun:
+            cached = await self._replies.get(key) if has_waited else self._replies.recall(key)
+            return cached or await self._run_panel(prepared, key)
+
+        case = await prepared.build_case()  # a bad request is refused before it waits for anything
+        if case.parts or not case.checklist:  # rules cost nothing
+            await prepared.tenant.check_spend()
+        if prepared.request.cache == "use":
+            return await self._single_flight.run(key, prepared, run_unless_cached)
+        return await self._run_panel(prepared, key)
+
+    async def _run_panel(self, prepared: PreparedRequest, key: str) -> Evaluation | FailedRun:
+        case, mode = await prepared.build_case(), prepared.request.cache
+        fetcher = self._fetcher(prepared, case.item)
+        budget = fetcher.budget
+        measured = await self._measure(prepared, case.item, prepared.familiar_judges, budget)
+        if measured.values:
+            case = structs.replace(case, familiarity=measured.values)
+        result = await PanelRun(case, fetcher).run()
+        if isinstance(result, FailedRun):
+            return result
+
+        if mode != "off" and not measured.faults and not result.short_handed:
+            at_most = _STAND_IN_TTL_SECONDS if result.has_stand_ins else None
+            self._replies.put(key, result.evaluation, at_most_seconds=at_most)
+        elif mode == "refresh":
+            self._replies.discard(key)
+        if (usage := budget.usage).calls:
+            self._metrics.heard(result.evaluation)
+        return structs.replace(result.evaluation, usage=usage)
+
+    async def _measure(
+        self, prepared: PreparedRequest, item: Item, judges: list[str], budget: RequestBudget
+    ) -> Perplexities:
+        if not judges:
+            return Perplexities()
+        return await self._perplexities.measure(
+            item, judges, tenant=prepared.tenant.key, mode=prepared.request.cache, budget=budget
         )
 
-    async def _hear(self, matter: Matter) -> Evaluation | Failed:
-        mode, tenant = matter.request.cache, matter.tenant
-        tab = Tab(deadline=matter.deadline, background=matter.background, on_spend=tenant.spend)
-        case, is_complete = matter.case, True
-        if matter.familiar_judges:
-            measured = await self._familiarities.measure(
-                case.item, matter.familiar_judges, tenant=tenant.key, mode=mode, tab=tab
-            )
-            case, is_complete = (
-                structs.replace(case, familiarity=measured.values),
-                not measured.faults,
-            )
-        hearing = Hearing(case, self._clerk(case, tenant, mode, tab, draw=matter.draw))
-        outcome = await hearing.hold()
-        if isinstance(outcome, NoQuorum):
-            wait = min(hearing.retry_hints, default=1.0)
-            return Failed(outcome, tab.usage, hearing.ran_out_of_time, wait)
+    async def _estimate_perplexities(
+        self, prepared: PreparedRequest, item: Item, judges: list[str]
+    ) -> UsageEstimate:
+        tenant, mode = prepared.tenant.key, prepared.request.cache
+        found = await self._perplexities.estimate(item, judges, tenant=tenant, mode=mode)
+        return UsageEstimate.exactly(*found)
 
-        if mode != "off" and is_complete and not outcome.short_handed:
-            at_most = _STAND_IN_TTL_SECONDS if outcome.has_stand_ins else None
-            self._replies.put(matter.key, outcome.evaluation, at_most_seconds=at_most)
-        elif mode == "refresh":
-            self._replies.discard(matter.key)
-        if tab.usage.calls:
-            self._metrics.heard(outcome.evaluation)
-        return structs.replace(outcome.evaluation, usage=tab.usage)
+    def _fetcher(
+        self,
+        prepared: PreparedRequest,
+        item: Item,
+        cache_namespace: str = "",
+        served_models: ServedModels | None = None,
+    ) -> BallotFetcher:
+        return BallotFetcher(
+            item,
+            namespace=prepared.tenant.key + (cache_namespace or prepared.cache_namespace),
+            mode=prepared.request.cache,
+            budget=prepared.new_budget(),
+            judges=self.judges,
+            cache=self._ballots,
+            background=self._background,
+            served_models=served_models,
+        )
 
 
 def _is_reused(evaluation: Evaluation) -> bool:
     """Whether other requests' calls, a twin's in flight among them, supplied a whole panel."""
     if evaluation.usage.calls or not evaluation.ballots:
+        return False
+    claims = [each.claims for each in evaluation.checklist or () if not each.rule]
+    if all(each == [] for each in claims or [evaluation.claims]):  # no sentence, so no call
         return False
     return all(warning.code != "short_handed" for warning in evaluation.warnings)

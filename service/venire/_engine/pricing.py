@@ -1,12 +1,8 @@
 """What a call costs."""
 
-from venire._config.schema import Price, Rates
-from venire._contract.evaluation import Usage
-from venire._exchange import Prompt, Tokens
-
-_BYTES_PER_TOKEN = 4
-_USUAL_OUTPUT_TOKENS = 100
-_USUAL_IMAGE_TOKENS = 1000
+from venire._schema.api.evaluation import Usage
+from venire._schema.completion import Tokens
+from venire._schema.config.tables import Price, Rates
 
 
 def usage_of(tokens: Tokens | None, price: Price | None) -> Usage:
@@ -28,9 +24,3 @@ def cost_usd(tokens: Tokens, price: Price | None) -> float | None:
         + tokens.cache_write * (rates.input if rates.cache_write is None else rates.cache_write)
         + tokens.output * rates.output
     ) / 1e6
-
-
-def estimate_tokens(prompt: Prompt) -> Tokens:
-    size = len(prompt.system) + len(prompt.user.encode())
-    images = len(prompt.images) * _USUAL_IMAGE_TOKENS
-    return Tokens(input=size // _BYTES_PER_TOKEN + images, output=_USUAL_OUTPUT_TOKENS)

@@ -2,17 +2,21 @@
 
 import asyncio
 
-from venire._errors import ProblemError
-from venire._local import LocalModels
+from venire._judges.llm.local import LocalModels
+from venire._schema.errors import ProblemError
 
 _WARM_UP_RETRY_SECONDS = 5
 
 
 class Readiness:
     def __init__(self, local_models: LocalModels, loading: asyncio.Task[None] | None) -> None:
-        self._local_models = local_models
+        self.local_models = local_models
         self._loading = loading
         self.stopping = asyncio.Event()
+
+    @property
+    def is_loading(self) -> bool:
+        return self._loading is not None and not self._loading.done()
 
     async def wait_until_warm(self) -> None:
         """Raise `LoadError` where a local model cannot be had."""
@@ -24,7 +28,7 @@ class Readiness:
         if loading and (not loading.done() or loading.cancelled() or loading.exception()):
             raise ProblemError(
                 "warming_up",
-                f"The local judges are not ready yet: {self._local_models.progress}.",
+                f"The local judges are not ready yet: {self.local_models.progress}.",
                 retry_after_seconds=_WARM_UP_RETRY_SECONDS,
             )
 

@@ -5,9 +5,10 @@ import hmac
 import re
 from typing import Any
 
-from venire._errors import ProblemError
-from venire._http.visit import ApiRequest, Visit, visit_of
-from venire._wiring import Service
+from venire._engine.limits.in_flight import InFlightLimit, Place
+from venire._http.context import ApiRequest, RequestContext, context_of
+from venire._schema.errors import ProblemError
+from venire._service.wiring import Parts
 
 _SOLE_TENANT = "default"
 _LOOPBACK = re.compile(
@@ -17,37 +18,31 @@ _TENANT_NAME = re.compile(rb"[!-~](?:[ -~]{0,254}[!-~])?")
 
 
 class Access:
-    def __init__(self, service: Service, *, trust_gateway: bool) -> None:
-        settings = service.settings
-        self._service = service
+    def __init__(self, parts: Parts, *, trust_gateway: bool) -> None:
+        settings = parts.settings
+        self._parts = parts
         self._keys = [(_digest(key.encode()), name) for key, name in settings.tenant_of_key.items()]
         self._is_open = not (self._keys or trust_gateway)
         self._header = settings.config.server.tenant_header if trust_gateway else None
-        self._max_in_flight = settings.config.limits.max_in_flight
-        self._in_flight = 0
-        service.metrics.requests_in_flight.set_function(lambda: self._in_flight)
+        limits = settings.config.limits
+        self._requests = InFlightLimit("max_in_flight", limits.max_in_flight)
+        self._bodies = InFlightLimit("max_bytes_in_flight", limits.max_bytes_in_flight)
+        parts.metrics.requests_in_flight.set_function(lambda: self._requests.total)
 
     async def admit(self, request: ApiRequest) -> None:
-        visit = visit_of(request)
-        name = self._holder_of_key(visit) if self._keys else _SOLE_TENANT
+        context = context_of(request)
+        name = self._holder_of_key(context) if self._keys else _SOLE_TENANT
         if self._header:
             name = self._named_by_gateway(request.scope["headers"], self._header)
         if self._is_open:
-            _refuse_other_sites(visit)
-        visit.facts["tenant"] = name
-        if self._in_flight >= self._max_in_flight:
-            detail = f"This replica is at its max_in_flight of {self._max_in_flight:,}."
-            raise ProblemError("overloaded", detail, limit="max_in_flight")
-        self._in_flight += 1
-        visit.admitted = True
-        visit.tenant = self._service.tenants.named(name)
-        await visit.tenant.count_request()
+            _refuse_other_sites(context)
+        context.facts["tenant"] = name
+        context.place = Place(name, requests=self._requests, bodies=self._bodies)
+        context.tenant = self._parts.tenants.named(name)
+        await context.tenant.count_request()
 
-    def leave(self, visit: Visit) -> None:
-        self._in_flight -= visit.admitted
-
-    def _holder_of_key(self, visit: Visit) -> str:
-        scheme, _, key = visit.headers.get(b"authorization", b"").partition(b" ")
+    def _holder_of_key(self, context: RequestContext) -> str:
+        scheme, _, key = context.headers.get(b"authorization", b"").partition(b" ")
         # Digests have one length and every one is compared, so timing tells nothing of a key.
         given = _digest(key.strip())
         holders = [name for digest, name in self._keys if hmac.compare_digest(digest, given)]
@@ -66,13 +61,13 @@ class Access:
         return str(names[0].decode())
 
 
-def _refuse_other_sites(visit: Visit) -> None:
+def _refuse_other_sites(context: RequestContext) -> None:
     """With no key, any page that the user opens could spend their vendor credit on loopback."""
-    origin = visit.headers.get(b"origin")
-    host = visit.headers.get(b"host", b"localhost")  # a site can point its own name at loopback
-    is_browser = origin or visit.headers.get(b"user-agent", b"").startswith(b"Mozilla/")
+    origin = context.headers.get(b"origin")
+    host = context.headers.get(b"host", b"localhost")  # a site can point its own name at loopback
+    is_browser = origin or context.headers.get(b"user-agent", b"").startswith(b"Mozilla/")
     if (
-        visit.headers.get(b"sec-fetch-site") in (b"cross-site", b"same-site")
+        context.headers.get(b"sec-fetch-site") in (b"cross-site", b"same-site")
         or (is_browser and not _LOOPBACK.fullmatch(host))
         or (origin and origin.partition(b"://")[2] != host)
     ):

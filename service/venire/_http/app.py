@@ -7,21 +7,23 @@ from litestar.types import BeforeRequestHookHandler, ControllerRouterHandler
 
 from venire._http import routes
 from venire._http.access import Access
-from venire._http.gate import Gate
+from venire._http.context import ApiRequest
 from venire._http.outgoing import problem_reply
-from venire._http.visit import ApiRequest
-from venire._wiring import Service
+from venire._http.request_log import RequestLogMiddleware
+from venire._service.venire import Venire
 
 
-def create_app(service: Service, *, trust_gateway: bool, probes_only: bool = False) -> Gate:
-    access = Access(service, trust_gateway=trust_gateway)
+def create_app(
+    venire: Venire, *, trust_gateway: bool, probes_only: bool = False
+) -> RequestLogMiddleware:
+    access = Access(venire._parts, trust_gateway=trust_gateway)
 
     # A function, since Litestar deep-copies hooks: a bound method would take the service along.
     async def guard(request: ApiRequest) -> None:
         await access.admit(request)
 
     app = _litestar(routes.PROBES) if probes_only else api_app(guard)
-    return Gate(app, service=service, access=access)
+    return RequestLogMiddleware(app, venire=venire)
 
 
 def api_app(guard: BeforeRequestHookHandler) -> Litestar:

@@ -16,11 +16,34 @@ td { border-bottom: 1px solid var(--line); padding: .3rem .8rem .3rem 0; vertica
 pre { background: var(--tint); padding: .8rem; overflow-x: auto }
 code, pre { font: 13px ui-monospace, monospace }
 summary { cursor: pointer }
+body { overflow-wrap: anywhere }
+td:first-child { width: 28% }
+.contents td:first-child { width: 50% }
+@media (max-width: 40rem) {
+  tr, td { display: block }
+  tr { border-bottom: 1px solid var(--line); padding: .4rem 0 }
+  td, td:first-child, .contents td:first-child { border: 0; padding: 0; width: auto }
+}
 """
-_BOUNDS = {"minimum": "≥", "exclusiveMinimum": ">", "maximum": "≤", "default": "default"}
+_BOUNDS = {
+    "minimum": "≥",
+    "exclusiveMinimum": ">",
+    "maximum": "≤",
+    "exclusiveMaximum": "<",
+    "minLength": "length ≥",
+    "maxLength": "length ≤",
+    "minItems": "items ≥",
+    "maxItems": "items ≤",
+    "default": "default",
+}
+_KEY = (
+    "Where the service has API keys, send yours in the header `Authorization: Bearer KEY`. "
+    "Whoever runs the service sets them, in `VENIRE_API_KEYS` or at its gateway."
+)
 
 
-def docs_page(document: Document) -> str:
+def docs_page(document: Document, *, root: str) -> str:
+    """`root` is the relative way to the service's own root, which a proxy may have moved."""
     operations = [
         (f"{method.upper()} {path}", operation)
         for path, methods in document["paths"].items()
@@ -36,8 +59,9 @@ def docs_page(document: Document) -> str:
             f'<meta name="viewport" content="width=device-width"><style>{_STYLE}</style>',
             f"<h1>Venire {escape(document['info']['version'])}</h1>",
             f"<p>{_prose(document['info']['description'])} ",
-            'As data: <a href="openapi.json">openapi.json</a>.</p>',
-            contents,
+            f'As data: <a href="{root}openapi.json">openapi.json</a>.</p>',
+            f"<p>{_prose(_KEY)}</p>",
+            f'<div class="contents">{contents}</div>',
             *(part for title, operation in operations for part in _operation(title, operation)),
             *(_schema(name, schema) for name, schema in document["components"]["schemas"].items()),
         ]
@@ -47,8 +71,14 @@ def docs_page(document: Document) -> str:
 def _operation(title: str, operation: Document) -> Iterator[str]:
     yield f'<section id="{operation["operationId"]}"><h2>{escape(title)}</h2>'
     yield f"<p>{_prose(operation['summary'])}. {_prose(operation.get('description', ''))}</p>"
+    if operation.get("security"):
+        yield "<p><small>Needs the key, where the service has any.</small></p>"
     yield _table(
-        (f"<code>{each['name']}</code> in the {each['in']}", _type(each["schema"]), _about(each))
+        (
+            f"{_name(each['name'], is_required=each.get('required', False))} in the {each['in']}",
+            _type(each["schema"]),
+            _about(each),
+        )
         for each in operation.get("parameters", ())
     )
     bodies = {"Request": operation["requestBody"]} if "requestBody" in operation else {}
@@ -67,19 +97,23 @@ def _operation(title: str, operation: Document) -> Iterator[str]:
 def _schema(name: str, schema: Document) -> str:
     required = schema.get("required", ())
     fields = _table(
-        (f"<code>{field}</code>{'' if field in required else ' optional'}", _type(its), _about(its))
+        (_name(field, is_required=field in required), _type(its), _about(its))
         for field, its in schema.get("properties", {}).items()
     )
     return f'<section id="{name}"><h3>{name}</h3><p>{_about(schema)}</p>{fields}</section>'
 
 
+def _name(name: str, *, is_required: bool) -> str:
+    return f"<code>{name}</code>" + (" <small><b>required</b></small>" if is_required else "")
+
+
 def _body_type(body: Document) -> str:
-    return " ".join(
-        f"lines of {_type(media['x-itemSchema'])}"
-        if "x-itemSchema" in media
-        else _type(media["schema"])
-        for media in body.get("content", {}).values()
-    )
+    if not (content := body.get("content")):
+        return ""
+    usual, *files = content
+    lines = content[usual].get("x-itemSchema")
+    words = f"lines of {_type(lines)}" if lines else _type(content[usual]["schema"])
+    return f"{words}, or a file" if files else words
 
 
 def _type(schema: Document) -> str:
@@ -96,8 +130,13 @@ def _type(schema: Document) -> str:
         words = f"list of {_type(schema['items'])}"
     else:
         words = schema.get("type", "any JSON")
-    bounds = [f"{word} {schema[key]}" for key, word in _BOUNDS.items() if schema.get(key)]
-    return f"{words} <small>{escape(', '.join(bounds))}</small>" if bounds else words
+    bounds = [
+        f"{word} {json.dumps(schema[key], ensure_ascii=False)}"
+        for key, word in _BOUNDS.items()
+        if schema.get(key) not in (None, [], {}, "")
+        and not ("prefixItems" in schema and "Items" in key)
+    ]
+    return f"{words} <small>({escape(', '.join(bounds))})</small>" if bounds else words
 
 
 def _table(rows: Iterable[Iterable[str]]) -> str:

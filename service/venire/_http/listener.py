@@ -3,7 +3,7 @@
 import ipaddress
 import socket
 
-from venire._errors import ConfigError
+from venire._schema.errors import ConfigError
 
 
 def bind(host: str, port: int, *, loopback_only: bool) -> socket.socket:
@@ -11,13 +11,13 @@ def bind(host: str, port: int, *, loopback_only: bool) -> socket.socket:
     try:
         found = socket.getaddrinfo(host or "0.0.0.0", port, type=socket.SOCK_STREAM)
     except (OSError, UnicodeError):
-        raise ConfigError("--host", "is no known address", mend="Try 127.0.0.1.") from None
+        raise ConfigError("--host", "is no known address", hint="Try 127.0.0.1.") from None
     family, _, _, _, address = min(found, key=lambda each: each[0] != socket.AF_INET)
     if loopback_only and not ipaddress.ip_address(address[0]).is_loopback:
         raise ConfigError(
             "--host",
             f"{host} would let anyone on the network spend your vendor keys",
-            mend="Set VENIRE_API_KEYS, or pass --trust-gateway if only a gateway can reach it.",
+            hint="Set VENIRE_API_KEYS, or pass --trust-gateway if only a gateway can reach it.",
         )
     listener = socket.socket(family, socket.SOCK_STREAM)
     try:
@@ -27,7 +27,7 @@ def bind(host: str, port: int, *, loopback_only: bool) -> socket.socket:
     except OSError as error:
         listener.close()
         fault = f"cannot listen on {host}:{port} ({error.strerror})"
-        raise ConfigError("--port", fault, mend="Choose another host or port.") from None
+        raise ConfigError("--port", fault, hint="Choose another host or port.") from None
     return listener
 
 

@@ -4,6 +4,7 @@ Litestar's own generator is not used, since it drops discriminators and `additio
 """
 
 import inspect
+import re
 from collections.abc import Iterator
 from http import HTTPStatus
 from typing import Any
@@ -15,10 +16,9 @@ from litestar.routes import HTTPRoute
 from msgspec import structs
 
 from venire import __version__
-from venire._contract.problem import Problem
-from venire._errors import STATUS_OF_CODE
-from venire._http.operation import Content, Operation
+from venire._http.operation import FORM, Content, Operation
 from venire._http.outgoing import JSON_LINES, PROBLEM
+from venire._schema.api.problem import STATUS_OF_CODE, Problem
 
 Document = dict[str, Any]
 
@@ -27,9 +27,13 @@ _ABOUT = (
     "abstentions are 200; too few judges answering is an error. Unknown request fields are "
     "refused. Clients must tolerate new reply fields and new enum values."
 )
-_ANY_GUARDED = ("unauthorized", "forbidden", "rate_limited", "overloaded")
+_ANY_GUARDED = ("unauthorized", "forbidden", "rate_limited", "headers_too_large", "overloaded")
 _ANY_BODY = ("malformed_json", "request_timeout", "body_too_large", "unsupported_encoding")
 _ANY_INPUT = ("invalid_request", "limit_exceeded")
+_FILE = {"type": "string", "format": "binary"}
+_FORM = {"type": "object", "properties": {"file": _FILE}, "required": ["file"]}
+# Generated clients depend on schemas' names, so a renamed class keeps its released one.
+_RELEASED_NAMES = {"JudgeSummary": "JudgeInfo", "SeatingFit": "Bench", "ThresholdTest": "Rung"}
 
 
 def openapi_document(app: Litestar) -> Document:
@@ -66,7 +70,8 @@ def _describe(route: HTTPRoute, handler: HTTPRouteHandler, schemas: Document) ->
         "description": " ".join(details.split()),
         "security": [{"key": []}, {}] if is_guarded else None,
         "parameters": list(_parameters(route, operation, schemas)),
-        "requestBody": operation.body and {"required": True, **_content(operation.body, schemas)},
+        "requestBody": operation.body
+        and {"required": operation.body_required, **_content(operation.body, schemas)},
         "responses": {
             str(status): {"description": HTTPStatus(status).phrase, **_content(content, schemas)}
             for status, content in operation.replies.items()
@@ -84,8 +89,10 @@ def _parameters(route: HTTPRoute, operation: Operation, schemas: Document) -> It
         about = {"description": schema.pop("description")} if "description" in schema else {}
         # A query string cannot say null; the parameter is left out instead.
         schema = schema["anyOf"][0] if field.default is None else schema
-        if not field.required and field.default is not None:
+        if not field.required and field.default not in (None, msgspec.NODEFAULT):
             schema["default"] = field.default
+        if field.default_factory is dict:  # each of its members is a parameter, `name.KEY`
+            schema["propertyNames"] = {"pattern": rf"^{field.encode_name}\."}
         place = {"name": field.encode_name, "in": "query", "required": field.required}
         yield place | about | {"schema": schema}
     for name, meaning in operation.headers.items():
@@ -117,13 +124,16 @@ def _content(content: Content | None, schemas: Document) -> Document:
         media = {"schema": {"type": "string"}, "x-itemSchema": media["schema"]}
     if content.examples:
         media["examples"] = {name: {"value": value} for name, value in content.examples.items()}
-    return {"content": {content.media_type: media}}
+    files = {name: {"schema": _FORM if name == FORM else _FILE} for name in content.files}
+    return {"content": {content.media_type: media} | files}
 
 
 def _schema(kind: Any, schemas: Document) -> Document:
-    (schema,), components = msgspec.json.schema_components(
-        [kind], ref_template="#/components/schemas/{name}"
-    )
+    found = msgspec.json.schema_components([kind], ref_template="#/components/schemas/{name}")
+    text = msgspec.json.encode(found).decode()
+    for name, released in _RELEASED_NAMES.items():
+        text = re.sub(rf"\b{name}\b", released, text)
+    (schema,), components = msgspec.json.decode(text, type=tuple[list[Document], Document])
     for name, component in components.items():
         if schemas.setdefault(name, component) != component:
             raise TypeError(f"two types of the contract are both named {name}")

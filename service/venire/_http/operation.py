@@ -6,6 +6,16 @@ from typing import Any
 
 from venire._http.outgoing import JSON
 
+FORM = "multipart/form-data"
+FILE_TYPES = {
+    ".csv": "text/csv",
+    ".tsv": "text/tab-separated-values",
+    ".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    ".parquet": "application/vnd.apache.parquet",
+    ".gz": "application/gzip",
+}
+ANY_FILE = (*FILE_TYPES.values(), FORM)
+
 
 @dataclass(frozen=True)
 class Content:
@@ -14,6 +24,7 @@ class Content:
     kind: Any
     media_type: str = JSON
     examples: Mapping[str, Any] = field(default_factory=dict)
+    files: Sequence[str] = ()  # the media types of files that may stand in its place
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,6 +33,7 @@ class Operation:
 
     replies: Mapping[int, Content | None]
     body: Content | None = None
+    body_required: bool = True
     query: Any = None  # a Struct with a field for each parameter
     headers: Mapping[str, str] = field(default_factory=dict)  # each with what it means
     problems: Sequence[str] = ()  # besides those that any guarded route, or any body, can meet

@@ -5,9 +5,10 @@ from math import ceil
 import msgspec
 from litestar.exceptions import HTTPException, MethodNotAllowedException, NotFoundException
 from litestar.response import Response
+from litestar.types import ASGIApp, Receive, Scope, Send
 
-from venire._errors import ProblemError, StoreError
-from venire._http.visit import ApiRequest, visit_of
+from venire._http.context import ApiRequest, context_of
+from venire._schema.errors import ProblemError, StoreError
 from venire._telemetry.logs import fault_fields
 
 JSON = "application/json"
@@ -22,15 +23,27 @@ def json_reply(value: object, *, status: int = 200, headers: dict[str, str] | No
     )
 
 
+def fast_json_reply(value: object) -> ASGIApp:
+    """A plain 200, without the `Response` whose building shows in the cost of a cache hit."""
+    body = msgspec.json.encode(value)
+    headers = [(b"content-type", JSON.encode()), (b"content-length", b"%d" % len(body))]
+
+    async def reply(_: Scope, __: Receive, send: Send) -> None:
+        await send({"type": "http.response.start", "status": 200, "headers": headers})
+        await send({"type": "http.response.body", "body": body, "more_body": False})
+
+    return reply
+
+
 def problem_reply(request: ApiRequest, raised: Exception) -> Reply:
-    visit = visit_of(request)
+    context = context_of(request)
     error = _as_problem(raised)
     problem = error.problem
-    visit.code = problem.code
+    context.code = problem.code
     if problem.code == "internal_error":
-        visit.facts |= fault_fields(raised)
+        context.facts |= fault_fields(raised)
     if problem.usage:
-        visit.facts["calls"] = problem.usage.calls
+        context.facts["calls"] = problem.usage.calls
     headers = dict(raised.headers or {}) if isinstance(raised, HTTPException) else {}
     if problem.retryable:
         headers["Retry-After"] = str(max(1, ceil(error.retry_after_seconds)))

@@ -6,32 +6,32 @@ import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import msgspec
-import structlog
 import uvicorn
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from venire import __version__
-from venire._errors import ProblemError
-from venire._http.gate import Gate
 from venire._http.listener import url_of
 from venire._http.outgoing import PROBLEM
-from venire._wiring import Service
+from venire._http.protocol import HttpProtocol
+from venire._http.request_log import RequestLogMiddleware
+from venire._schema.errors import ProblemError
+from venire._service.wiring import Parts
+from venire._telemetry.logs import get_logger
 
 # Longer than gateways keep an idle connection, so that it is never we who close one under them.
 _KEEP_ALIVE_SECONDS = 75
 
 
-async def run_server(app: Gate, listener: socket.socket, service: Service) -> None:
+async def run_server(app: RequestLogMiddleware, listener: socket.socket, parts: Parts) -> None:
     """Serve until a signal comes, or raise `LoadError` where a local judge cannot be had."""
-    server = _Server(app, service)
-    log = structlog.get_logger()
+    server = _Server(app, parts)
+    log = get_logger()
     serving = asyncio.create_task(server.serve([listener]))
-    warming = asyncio.create_task(service.readiness.wait_until_warm())
+    warming = asyncio.create_task(parts.readiness.wait_until_warm())
     log.info(
-        "listening", url=url_of(listener), version=__version__, judges=list(service.settings.judges)
+        "listening", url=url_of(listener), version=__version__, judges=list(parts.settings.judges)
     )
     try:
         await asyncio.wait([serving, warming], return_when=asyncio.FIRST_COMPLETED)
@@ -46,13 +46,14 @@ async def run_server(app: Gate, listener: socket.socket, service: Service) -> No
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, app: Gate, service: Service) -> None:
-        self._terms = service.settings.config.server
-        self._stopping = service.readiness.stopping
+    def __init__(self, app: RequestLogMiddleware, parts: Parts) -> None:
+        self._terms = parts.settings.config.server
+        self._stopping = parts.readiness.stopping
+        limits = parts.settings.config.limits
         config = uvicorn.Config(
             partial(_answer_even_if_cut_off, app),
             interface="asgi3",
-            http=_Protocol,
+            http=cast("type[HttpProtocol]", partial(HttpProtocol, limits=limits)),
             ws="none",
             lifespan="off",
             log_config=None,
@@ -68,7 +69,7 @@ class _Server(uvicorn.Server):
     def stop(self, *, delay_seconds: int) -> None:
         """Turn readiness off, and go on serving for the delay, while gateways take notice."""
         if not self.should_exit:
-            structlog.get_logger().info("draining", delay_seconds=delay_seconds)
+            get_logger().info("draining", delay_seconds=delay_seconds)
             self.config.timeout_lame_duck = delay_seconds
             self.should_exit = True
             self._stopping.set()
@@ -94,7 +95,9 @@ class _Server(uvicorn.Server):
         self.stop(delay_seconds=0)
 
 
-async def _answer_even_if_cut_off(app: Gate, scope: Any, receive: Any, send: Any) -> None:
+async def _answer_even_if_cut_off(
+    app: RequestLogMiddleware, scope: Any, receive: Any, send: Any
+) -> None:
     """When the drain's time is up, uvicorn would send a plain 500, which callers do not retry."""
     try:
         await app(scope, receive, send)
@@ -106,11 +109,3 @@ async def _answer_even_if_cut_off(app: Gate, scope: Any, receive: Any, send: Any
         except RuntimeError:  # another reply is under way, and must be seen to break off
             raise cancellation from None
         await send({"type": "http.response.body", "body": msgspec.json.encode(error.problem)})
-
-
-class _Protocol(HttpToolsProtocol):
-    def send_400_response(self, msg: Any) -> None:
-        body = msgspec.json.encode(ProblemError("bad_request", "This is not valid HTTP.").problem)
-        head = f"content-type: {PROBLEM}\r\ncontent-length: {len(body)}\r\nconnection: close"
-        self.transport.write(f"HTTP/1.1 400 Bad Request\r\n{head}\r\n\r\n".encode() + body)
-        self.transport.close()

@@ -4,24 +4,24 @@ import contextlib
 
 from msgspec import Struct
 
-from venire._store.faults import Fault, FaultError
-from venire._store.link import Link
+from venire._store.faults import FaultError, StoreFault
 from venire._store.location import Topology
+from venire._store.pipelined_client import PipelinedClient
 
 _SCRATCH_KEY = "venire:doctor"
-_EVICTS_ANYTHING = Fault(
+_EVICTS_ANYTHING = StoreFault(
     "Redis may evict data that must be kept", "Set maxmemory-policy to volatile-lru."
 )
-_EVICTS_NOTHING = Fault(
+_EVICTS_NOTHING = StoreFault(
     "Redis will refuse writes once caches fill it", "Set maxmemory-policy to volatile-lru."
 )
-_FORGETS = Fault("Redis loses recent writes when it restarts", "Set appendonly to yes.")
+_LOSES_WRITES = StoreFault("Redis loses recent writes when it restarts", "Set appendonly to yes.")
 
 
 class StoreDiagnosis(Struct, frozen=True, kw_only=True):
-    """None means unknown. A fault beside `writable=True` is advice: the service works.
+    """None means unknown. With `writable=True` the service works, and `fault` is only advice.
 
-    `fault` and `mend` are whole sentences.
+    `fault` and `hint` are whole sentences.
     """
 
     reachable: bool
@@ -31,22 +31,24 @@ class StoreDiagnosis(Struct, frozen=True, kw_only=True):
     eviction_policy: str | None = None
     append_only: bool | None = None
     fault: str | None = None
-    mend: str | None = None
+    hint: str | None = None
 
 
-def unreachable(fault: Fault) -> StoreDiagnosis:
-    return StoreDiagnosis(reachable=False, fault=f"{fault.fault}.", mend=fault.mend)
+def unreachable(fault: StoreFault) -> StoreDiagnosis:
+    return StoreDiagnosis(reachable=False, fault=f"{fault.fault}.", hint=fault.hint)
 
 
-async def examine(master: Link, *, topology: Topology, known: Fault | None) -> StoreDiagnosis:
+async def examine(
+    client: PipelinedClient, *, topology: Topology, known: StoreFault | None
+) -> StoreDiagnosis:
     refused = None
     try:
-        await master.ask("SET", _SCRATCH_KEY, 1, "PX", 1000)
+        await client.ask("SET", _SCRATCH_KEY, 1, "PX", 1000)
     except FaultError as error:
         if error.code is None:
             return unreachable(error.fault)
         refused = error.fault
-    info = await _read_info(master)
+    info = await _read_info(client)
     policy = info.get("maxmemory_policy")
     append_only = info["aof_enabled"] == "1" if "aof_enabled" in info else None
     fault = refused or known or _advice(policy, append_only=append_only)
@@ -58,21 +60,21 @@ async def examine(master: Link, *, topology: Topology, known: Fault | None) -> S
         eviction_policy=policy,
         append_only=append_only,
         fault=f"{fault.fault}." if fault else None,
-        mend=fault.mend if fault else None,
+        hint=fault.hint if fault else None,
     )
 
 
-async def _read_info(master: Link) -> dict[str, str]:
-    """INFO, because managed services forbid CONFIG. An ACL may forbid INFO as well."""
+async def _read_info(client: PipelinedClient) -> dict[str, str]:
+    """Read INFO, because managed services forbid CONFIG. An ACL may forbid INFO as well."""
     with contextlib.suppress(FaultError):
-        lines = (await master.ask("INFO")).decode(errors="replace").splitlines()
+        lines = (await client.ask("INFO")).decode(errors="replace").splitlines()
         return dict(line.split(":", 1) for line in lines if ":" in line)
     return {}
 
 
-def _advice(policy: str | None, *, append_only: bool | None) -> Fault | None:
+def _advice(policy: str | None, *, append_only: bool | None) -> StoreFault | None:
     if policy and policy.startswith("allkeys"):
         return _EVICTS_ANYTHING
     if policy == "noeviction":
         return _EVICTS_NOTHING
-    return _FORGETS if append_only is False else None
+    return _LOSES_WRITES if append_only is False else None

@@ -1,30 +1,29 @@
-"""What is believed about Redis now, and the few log lines that say so."""
+"""Whether Redis is up, and the log lines that report a change."""
 
 import math
 import time
 from collections.abc import Callable
 
-import structlog
-
 from venire._store import faults
-from venire._store.faults import Fault
+from venire._store.faults import StoreFault
+from venire._telemetry.logs import get_logger
 
 _QUIET_SECONDS = 60.0
-_RELAPSE_SECONDS = 10.0
-_FIRST_PROBATION_SECONDS = 0.25
-_LONGEST_PROBATION_SECONDS = 4.0
+_REPEAT_FAILURE_SECONDS = 10.0
+_FIRST_BACKOFF_SECONDS = 0.25
+_LONGEST_BACKOFF_SECONDS = 4.0
 
 
-class Health:
-    """`fault` is None while Redis is fit for requests."""
+class StoreHealth:
+    """`fault` is None while Redis can serve requests."""
 
     def __init__(self, on_change: Callable[[bool], None]) -> None:
-        self.fault: Fault | None = faults.STARTING
-        self.wording: dict[Fault, Fault] = {}
+        self.fault: StoreFault | None = faults.STARTING
+        self.fault_overrides: dict[StoreFault, StoreFault] = {}
         self._on_change = on_change
-        self._log = structlog.get_logger()
+        self._log = get_logger()
         self._recovered_at = -math.inf
-        self._probation_seconds = 0.0
+        self._backoff_seconds = 0.0
         self._failed_at = -math.inf
         self._outage_logged = False
         self._outage_logged_at = -math.inf
@@ -34,17 +33,17 @@ class Health:
     def answers(self) -> bool:
         return self.fault is None or self.fault == faults.SLOW
 
-    def fail(self, fault: Fault) -> None:
+    def fail(self, fault: StoreFault) -> None:
         now = time.monotonic()
-        fault = self.wording.get(fault, fault)
+        fault = self.fault_overrides.get(fault, fault)
         before, self.fault = self.fault, fault
         if before is None:
             self._failed_at = now
-            self._probation_seconds = self._next_probation_seconds(now)
+            self._backoff_seconds = self._next_backoff_seconds(now)
         # An outage soon after another is logged only if it outlasts the quiet time.
         if not self._outage_logged and now - self._outage_logged_at > _QUIET_SECONDS:
             self._outage_logged, self._outage_logged_at = True, now
-            self._log.warning("redis_down", fault=fault.fault, mend=fault.mend)
+            self._log.warning("redis_down", fault=fault.fault, mend=fault.hint)
         if before is None or before == faults.STARTING:
             self._on_change(False)
 
@@ -52,7 +51,7 @@ class Health:
         now = time.monotonic()
         if self.fault is None:
             return
-        if now - self._failed_at < self._probation_seconds:
+        if now - self._failed_at < self._backoff_seconds:
             self.fault = faults.SLOW
             return
         self.fault, self._recovered_at = None, now
@@ -68,12 +67,12 @@ class Health:
         now = time.monotonic()
         if now - self._refused_at.get(code, -math.inf) > _QUIET_SECONDS:
             fault = faults.WRITE_REFUSALS[code]
-            self._log.warning("redis_refuses_writes", fault=fault.fault, mend=fault.mend)
+            self._log.warning("redis_refuses_writes", fault=fault.fault, mend=fault.hint)
         self._refused_at[code] = now
 
-    def _next_probation_seconds(self, now: float) -> float:
-        """Each relapse costs requests a wait, so a Redis that flaps is left out for longer."""
-        if now - self._recovered_at > _RELAPSE_SECONDS:
+    def _next_backoff_seconds(self, now: float) -> float:
+        """Each failure makes requests wait, so a Redis that keeps failing is skipped for longer."""
+        if now - self._recovered_at > _REPEAT_FAILURE_SECONDS:
             return 0.0
-        doubled = max(2 * self._probation_seconds, _FIRST_PROBATION_SECONDS)
-        return min(doubled, _LONGEST_PROBATION_SECONDS)
+        doubled = max(2 * self._backoff_seconds, _FIRST_BACKOFF_SECONDS)
+        return min(doubled, _LONGEST_BACKOFF_SECONDS)

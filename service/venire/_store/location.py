@@ -6,16 +6,8 @@ from typing import Any, Literal, NamedTuple
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from msgspec import Struct
-from redis.asyncio.connection import (
-    AbstractConnection,
-    Connection,
-    SSLConnection,
-    UnixDomainSocketConnection,
-)
-from redis.asyncio.retry import Retry
-from redis.backoff import NoBackoff
 
-from venire._errors import ConfigError
+from venire._schema.errors import ConfigError
 
 Topology = Literal["standalone", "sentinel", "cluster"]
 
@@ -41,40 +33,22 @@ class Node(NamedTuple):
     port: int | None
 
 
-class Login(Struct, frozen=True, kw_only=True):
+class RedisLogin(Struct, frozen=True, kw_only=True):
     username: str | None = None
     password: str | None = None
     db: int = 0
     tls: dict[str, Any] | None = None
 
     def __repr__(self) -> str:
-        return "Login(...)"  # tracebacks may print local variables
-
-    def connection_to(self, node: Node) -> AbstractConnection:
-        options: dict[str, Any] = {
-            "username": self.username,
-            "password": self.password,
-            "db": self.db,
-            "protocol": 2,
-            "driver_info": None,
-            "retry": Retry(NoBackoff(), 0),  # a resent INCR would count twice
-            # redis-py's timeouts would blame Redis for a busy event loop; `Pace` does not.
-            "socket_timeout": None,
-            "socket_connect_timeout": None,
-        }
-        if node.port is None:
-            return UnixDomainSocketConnection(path=node.host, **options)
-        if self.tls is None:
-            return Connection(host=node.host, port=node.port, **options)
-        return SSLConnection(host=node.host, port=node.port, **options, **self.tls)
+        return "RedisLogin(...)"  # tracebacks may print local variables
 
 
 class Location(Struct, frozen=True, kw_only=True):
     topology: Topology
     seeds: tuple[Node, ...]
-    login: Login = Login()
+    login: RedisLogin = RedisLogin()
     master_name: str = ""
-    sentinel_login: Login = Login()
+    sentinel_login: RedisLogin = RedisLogin()
 
 
 def parse_url(url: str) -> Location:
@@ -84,20 +58,20 @@ def parse_url(url: str) -> Location:
     topology = _TOPOLOGY_OF_SCHEME.get(scheme)
     if topology is None or not separator:
         schemes = ", ".join(f"{name}://" for name in _TOPOLOGY_OF_SCHEME)
-        raise _mistake("the scheme is not known", f"Start the URL with one of {schemes}.")
+        raise _url_error("the scheme is not known", f"Start the URL with one of {schemes}.")
     # Split by hand, since `urlsplit` refuses a list of hosts that holds an IPv6 address.
     rest, _, query = rest.partition("?")
     authority, slash, path = rest.partition("/")
     credentials, _, hosts = authority.rpartition("@")
     username, _, password = credentials.partition(":")
     if "@" in path and scheme != "unix":
-        raise _mistake("there is an @ after the host", _ENCODE_THE_PASSWORD)
+        raise _url_error("there is an @ after the host", _ENCODE_THE_PASSWORD)
     options = _read_options(query, scheme)
 
     master_name = ""
     if scheme == "unix":
         if hosts or not path:
-            raise _mistake("the socket's path is not absolute", "Write unix:///path/to/socket.")
+            raise _url_error("the socket's path is not absolute", "Write unix:///path/to/socket.")
         seeds: tuple[Node, ...] = (Node(unquote(slash + path), None),)
         path = ""
     else:
@@ -105,20 +79,22 @@ def parse_url(url: str) -> Location:
     if topology == "sentinel":
         master_name, _, path = path.partition("/")
         if not master_name:
-            raise _mistake("the master has no name", "Write redis+sentinel://host:port/NAME.")
+            raise _url_error("the master has no name", "Write redis+sentinel://host:port/NAME.")
 
-    tls = _read_tls(options) if scheme.startswith("rediss") else None
+    tls = None
+    if scheme.startswith("rediss"):
+        tls = _read_tls(options) | {"url_hosts": tuple(dict.fromkeys(host for host, _ in seeds))}
     return Location(
         topology=topology,
         seeds=seeds,
-        login=Login(
+        login=RedisLogin(
             username=unquote(username) or options.get("username"),
             password=unquote(password) or options.get("password"),
             db=_read_db(options.get("db") or path.rstrip("/") or "0", topology),
             tls=tls,
         ),
         master_name=unquote(master_name),
-        sentinel_login=Login(
+        sentinel_login=RedisLogin(
             username=options.get("sentinel_username"),
             password=options.get("sentinel_password"),
             tls=tls,
@@ -135,7 +111,7 @@ def _read_options(query: str, scheme: str) -> dict[str, str]:
     # A plus in a password is a plus, not a form's space.
     options = dict(parse_qsl(query.replace("+", "%2B"), keep_blank_values=True))
     if not options.keys() <= set(known):
-        raise _mistake(
+        raise _url_error(
             "the query holds an unknown option",
             f"{scheme}:// takes {', '.join(known)}. {_ENCODE_THE_PASSWORD}",
         )
@@ -152,20 +128,20 @@ def _read_hosts(hosts: str, topology: Topology) -> tuple[Node, ...]:
         except ValueError:
             name = port = None
         if not name or port == 0 or "#" in host:
-            raise _mistake(
+            raise _url_error(
                 "a host or port is not valid", f"Write host:port. {_ENCODE_THE_PASSWORD}"
             )
         nodes.append(Node(name, port or default_port))
     if topology == "standalone" and len(nodes) > 1:
-        raise _mistake("there are several hosts", "Use redis+sentinel:// or redis+cluster://.")
+        raise _url_error("there are several hosts", "Use redis+sentinel:// or redis+cluster://.")
     return tuple(nodes)
 
 
 def _read_db(db: str, topology: Topology) -> int:
     if not (db.isascii() and db.isdigit() and len(db) < 10):
-        raise _mistake("the database is not a number", "End the URL with /0, or with the port.")
+        raise _url_error("the database is not a number", "End the URL with /0, or with the port.")
     if topology == "cluster" and int(db):
-        raise _mistake("a cluster has only database 0", "Leave the database out.")
+        raise _url_error("a cluster has only database 0", "Leave the database out.")
     return int(db)
 
 
@@ -173,18 +149,18 @@ def _read_tls(options: dict[str, str]) -> dict[str, Any]:
     tls: dict[str, Any] = {name: options[name] for name in _TLS_OPTIONS if name in options}
     for name in _TLS_FILES:
         if name in tls and not Path(tls[name]).exists():
-            raise _mistake(f"{name} names a file that does not exist", "Correct the path.")
+            raise _url_error(f"{name} names a file that does not exist", "Correct the path.")
     if "ssl_check_hostname" in tls:
         tls["ssl_check_hostname"] = _BOOLEANS.get(tls["ssl_check_hostname"].lower())
         if tls["ssl_check_hostname"] is None:
-            raise _mistake("ssl_check_hostname is not valid", "Write true or false.")
+            raise _url_error("ssl_check_hostname is not valid", "Write true or false.")
     if "ssl_cert_reqs" in tls:
         mode = "CERT_" + tls["ssl_cert_reqs"].upper().removeprefix("CERT_")
         if mode not in ssl.VerifyMode.__members__:
-            raise _mistake("ssl_cert_reqs is not valid", "Write required, optional or none.")
+            raise _url_error("ssl_cert_reqs is not valid", "Write required, optional or none.")
         tls["ssl_cert_reqs"] = ssl.VerifyMode[mode]
     return tls
 
 
-def _mistake(fault: str, mend: str) -> ConfigError:
-    return ConfigError("", fault, mend=mend, source="REDIS_URL")
+def _url_error(fault: str, hint: str) -> ConfigError:
+    return ConfigError("", fault, hint=hint, source="REDIS_URL")

@@ -1,4 +1,4 @@
-"""Keeps the lanes pointed at the masters, and probes in the background so that no request does."""
+"""Keeps the clients pointed at the masters, and probes Redis so that no request has to."""
 
 import asyncio
 import contextlib
@@ -6,15 +6,14 @@ import time
 
 from venire._store import faults
 from venire._store.discovery import Discovery
-from venire._store.faults import Fault, FaultError
-from venire._store.health import Health
-from venire._store.lane import Lane
-from venire._store.link import Link
+from venire._store.faults import FaultError, StoreFault
+from venire._store.health import StoreHealth
 from venire._store.location import Location
+from venire._store.pipelined_client import PipelinedClient
 
-_REQUEST_PATIENCE_SECONDS = 0.25
-_DURABLE_PATIENCE_SECONDS = 5.0
-_PROBE_PATIENCE_SECONDS = 2.0
+_REQUEST_TIMEOUT_SECONDS = 0.25
+_DURABLE_TIMEOUT_SECONDS = 5.0
+_PROBE_TIMEOUT_SECONDS = 2.0
 _HEARTBEAT_SECONDS = 1.0
 _RETRY_SECONDS = 0.2
 _SHORTEST_PAUSE_SECONDS = 0.02
@@ -22,39 +21,40 @@ _MOST_PINGS = 12
 _FLUSH_SECONDS = 0.5
 
 
-class Monitor:
-    def __init__(self, location: Location, health: Health) -> None:
+class StoreMonitor:
+    def __init__(self, location: Location, health: StoreHealth) -> None:
         self.discovery = Discovery(location)
-        self.requests = Lane(
+        self.requests = PipelinedClient(
             location.login,
-            patience_seconds=_REQUEST_PATIENCE_SECONDS,
+            timeout_seconds=_REQUEST_TIMEOUT_SECONDS,
             on_fault=self._note_request_fault,
             on_refusal=self._note_refusal,
         )
-        self.durable = Lane(
+        self.durable = PipelinedClient(
             location.login,
-            patience_seconds=_DURABLE_PATIENCE_SECONDS,
+            timeout_seconds=_DURABLE_TIMEOUT_SECONDS,
             on_refusal=self._note_refusal,
         )
-        self.probes = Lane(location.login, patience_seconds=_PROBE_PATIENCE_SECONDS)
+        self.probes = PipelinedClient(location.login, timeout_seconds=_PROBE_TIMEOUT_SECONDS)
         self.checked = asyncio.Event()
-        self._lanes = (self.requests, self.durable, self.probes)
+        self._clients = (self.requests, self.durable, self.probes)
+        self._knows_masters = False
         self._health = health
-        self._alarm = asyncio.Event()
+        self._request_failed = asyncio.Event()
         self._refusals: set[str] = set()
 
     async def watch(self, *, grace_seconds: float) -> None:
         """A server that is only starting gets `grace_seconds` before it counts as down."""
         grace_ends_at = time.monotonic() + grace_seconds
         while True:
-            self._alarm.clear()
+            self._request_failed.clear()
             fault = await self._find_fault()
             if fault and self._health.fault == faults.STARTING and time.monotonic() < grace_ends_at:
                 await asyncio.sleep(_SHORTEST_PAUSE_SECONDS)
                 continue
             if fault:
                 self._health.fail(fault)
-            elif not self._alarm.is_set():  # else a request has met a fault since the probe began
+            elif not self._request_failed.is_set():  # since the probe began
                 self._health.recover()
             self.checked.set()
             await self._pause()
@@ -72,48 +72,46 @@ class Monitor:
             async with asyncio.timeout(
                 _RETRY_SECONDS if self._health.fault else _HEARTBEAT_SECONDS
             ):
-                await self._alarm.wait()
+                await self._request_failed.wait()
         await asyncio.sleep(_SHORTEST_PAUSE_SECONDS)
 
-    async def _find_fault(self) -> Fault | None:
+    async def _find_fault(self) -> StoreFault | None:
         refusals, self._refusals = self._refusals, set()
         if "READONLY" in refusals:
             # A managed Redis fails over by pointing its name at the new master.
-            self.discovery.doubt()
-            for lane in self._lanes:
-                lane.close_idle_links()
+            self.discovery.rotate()
+            for client in self._clients:
+                client.reconnect()
         try:
             if self._health.fault or self.discovery.topology != "standalone" or "MOVED" in refusals:
                 await self._follow_masters()
             if self._health.fault is None:
-                await self._keep_request_links_open()
+                # A failure here is reported through `_note_request_fault`, as a request's is.
+                with contextlib.suppress(FaultError):
+                    await _ping(self.requests)
                 if self._health.fault is None:
                     return None
-            await asyncio.gather(*map(_ping, _links(self.probes)))
+            await _ping(self.probes)
         except FaultError as error:
-            self.discovery.doubt()
+            self.discovery.rotate()
             return error.fault
-        quick = await asyncio.gather(*map(_is_quick, _links(self.requests)))
-        return None if all(quick) else faults.SLOW
+        return None if await _is_quick(self.requests) else faults.SLOW
 
     async def _follow_masters(self) -> None:
         try:
-            routes = await self.discovery.find_masters()
+            masters = await self.discovery.find_masters()
         except FaultError:
-            if not self.requests.routes.masters:
+            if not self._knows_masters:
                 raise
-            return  # the last known masters may be well although no sentinel is
-        for lane in self._lanes:
-            lane.follow(routes)
+            return  # the last known masters may be up although every sentinel is down
+        self._knows_masters = True
+        for client in self._clients:
+            client.point_at(masters)
 
-    async def _keep_request_links_open(self) -> None:
-        """A link that fails here reports it, as it would for a request."""
-        await asyncio.gather(*map(_ping, _links(self.requests)), return_exceptions=True)
-
-    def _note_request_fault(self, fault: Fault) -> None:
+    def _note_request_fault(self, fault: StoreFault) -> None:
         if self._health.fault is None:
             self._health.fail(fault)
-            self._alarm.set()
+            self._request_failed.set()
 
     def _note_refusal(self, code: str) -> None:
         if code in faults.WRITE_REFUSALS:
@@ -122,22 +120,18 @@ class Monitor:
             self._refusals.add(code)
 
 
-def _links(lane: Lane) -> list[Link]:
-    return [lane.link_to(master) for master in lane.routes.masters]
-
-
-async def _ping(link: Link) -> None:
+async def _ping(client: PipelinedClient) -> None:
     try:
-        await link.ask("PING")
+        await client.ask("PING")
     except FaultError as error:
         if error.code not in ("MISCONF", "NOPERM"):  # these refuse PING, yet serve reads
             raise
 
 
-async def _is_quick(link: Link) -> bool:
+async def _is_quick(client: PipelinedClient) -> bool:
     with contextlib.suppress(FaultError):
         for _ in range(_MOST_PINGS):
-            await _ping(link)
-            if link.pace.quick or link.pace.slow:
-                return link.pace.quick
+            await _ping(client)
+            if client.latency.quick or client.latency.slow:
+                return client.latency.quick
     return False

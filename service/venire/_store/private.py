@@ -11,14 +11,15 @@ from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from venire._store.faults import Fault, FaultError
+from venire._store.append_only import AppendOnlyFiles
+from venire._store.faults import FaultError, StoreFault
 from venire._store.location import Location, Node
 
-_NOT_INSTALLED = Fault(
+_NOT_INSTALLED = StoreFault(
     "REDIS_URL is unset, and neither redis-server nor valkey-server is on PATH",
     "Install one of them, or set REDIS_URL.",
 )
-_NO_FOLDER = Fault(
+_NO_FOLDER = StoreFault(
     "The private Redis has no folder of its own to write in",
     "Set VENIRE_DATA_DIR to a folder that this user owns, or set REDIS_URL.",
 )
@@ -26,6 +27,8 @@ _SETTINGS = {
     "port": "0",
     "unixsocketperm": "600",
     "appendonly": "yes",
+    # Only then does Redis always write before it replies, without waiting for the disk. We sync.
+    "appendfsync": "no",
     "save": "",
     "maxmemory": "1gb",
     "maxmemory-policy": "volatile-lru",
@@ -34,6 +37,7 @@ _SETTINGS = {
 }
 _LONGEST_SOCKET_PATH_BYTES = 100  # the limit is 104 on macOS and 108 on Linux
 _TAKEOVER_SECONDS = 0.2
+_SYNC_SECONDS = 1.0
 _LONGEST_RESTART_PAUSE_SECONDS = 10.0
 
 # Stops the server when standard input closes, which the kernel does however the service ends.
@@ -68,8 +72,11 @@ class PrivateRedis:
             (self._folder / "lock").touch()
         except OSError as error:
             raise FaultError(_NO_FOLDER) from error
+        self.files = AppendOnlyFiles(self._folder)
         self.location = Location(topology="standalone", seeds=(Node(str(socket), None),))
-        self.stopped = Fault("The private Redis is not running", f"Read {self._folder}/redis.log.")
+        self.stopped = StoreFault(
+            "The private Redis is not running", f"Read {self._folder}/redis.log."
+        )
         self._command = [str(Path(program).absolute()), "--unixsocket", str(socket)]
         for name, value in _SETTINGS.items():
             self._command += [f"--{name}", value]
@@ -77,12 +84,12 @@ class PrivateRedis:
     @contextlib.asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         stop = asyncio.get_running_loop().create_future()
-        keeper = asyncio.create_task(self._keep_running(stop))
+        runner = asyncio.create_task(self._keep_running(stop))
         try:
             yield
         finally:
             stop.set_result(None)
-            await keeper
+            await runner
 
     async def _keep_running(self, stop: asyncio.Future[None]) -> None:
         loop = asyncio.get_running_loop()
@@ -92,11 +99,12 @@ class PrivateRedis:
             try:
                 with (self._folder / "lock").open("ab") as lock:
                     fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                    await asyncio.to_thread(self.files.repair)
                     await self._serve(lock, stop)
             except OSError:  # as a rule, another service holds the lock
                 pause_seconds = _TAKEOVER_SECONDS
             else:
-                # A server that dies on starting, as on a damaged file, is tried ever less often.
+                # A server that dies on starting, as on a full disk, is tried ever less often.
                 lasted = loop.time() - started_at > _LONGEST_RESTART_PAUSE_SECONDS
                 doubled = min(2 * pause_seconds, _LONGEST_RESTART_PAUSE_SECONDS)
                 pause_seconds = _TAKEOVER_SECONDS if lasted else doubled
@@ -115,11 +123,20 @@ class PrivateRedis:
         )
         exited: asyncio.Future[Any] = asyncio.create_task(supervisor.wait())
         try:
-            await asyncio.wait([exited, stop], return_when=asyncio.FIRST_COMPLETED)
+            while not (exited.done() or stop.done()):
+                await asyncio.wait(
+                    [exited, stop], timeout=_SYNC_SECONDS, return_when=asyncio.FIRST_COMPLETED
+                )
+                await self._sync()
         finally:
             if supervisor.stdin is not None:
                 supervisor.stdin.close()
             await exited
+        await self._sync()
+
+    async def _sync(self) -> None:
+        with contextlib.suppress(OSError):  # `Store.sync` tells whoever depends on it
+            await asyncio.to_thread(self.files.sync_and_note)
 
 
 def _socket_path(folder: Path) -> Path:

@@ -3,14 +3,26 @@
 import logging
 import sys
 import traceback
+from collections.abc import Callable
 from datetime import UTC, datetime
-from typing import Any, TextIO
+from typing import Any, NoReturn, TextIO
 
 import msgspec
 import structlog
-from structlog.typing import EventDict, Processor
+from structlog.typing import EventDict, FilteringBoundLogger, Processor
 
 _ENCODER = msgspec.json.Encoder(enc_hook=repr)
+
+
+def get_logger() -> FilteringBoundLogger:
+    """In someone else's program, log to `logging`: structlog's default prints to stdout."""
+    render = structlog.processors.LogfmtRenderer(key_order=["event"])
+    logger: FilteringBoundLogger = (
+        structlog.get_logger()  # noqa: TID251 - the one place that may
+        if structlog.is_configured()
+        else structlog.wrap_logger(logging.getLogger("venire"), processors=[render])
+    )
+    return logger
 
 
 def configure_logs(stream: TextIO | None = None) -> None:
@@ -18,8 +30,22 @@ def configure_logs(stream: TextIO | None = None) -> None:
     render: Processor = _as_json
     if stream.isatty():
         render = structlog.dev.ConsoleRenderer(pad_event_to=12, sort_keys=False)
+    _configure(render, stream)
+
+
+def send_logs_to(listener: Callable[[EventDict], None]) -> None:
+    """Hand each event to `listener` instead of writing it."""
+
+    def hand_over(_: object, __: str, event: EventDict) -> NoReturn:
+        listener(event)
+        raise structlog.DropEvent
+
+    _configure(hand_over, sys.stderr)
+
+
+def _configure(last_step: Processor, stream: TextIO) -> None:
     structlog.configure(
-        processors=[_stamp, render],
+        processors=[_stamp, last_step],
         wrapper_class=structlog.make_filtering_bound_logger(logging.INFO),
         logger_factory=structlog.WriteLoggerFactory(stream),
         cache_logger_on_first_use=True,
@@ -40,7 +66,7 @@ def fault_fields(error: BaseException) -> dict[str, Any]:
 class _LibraryLogs(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         error = record.exc_info[1] if record.exc_info else None
-        structlog.get_logger().warning(
+        get_logger().warning(
             "library",
             logger=record.name,
             message=record.getMessage().partition("\n")[0],

@@ -12,9 +12,9 @@ from prometheus_client import (
     generate_latest,
 )
 
-from venire._contract.ballots import VoteBallot
-from venire._contract.drift import AlarmKind
-from venire._contract.evaluation import Evaluation, Usage
+from venire._schema.api.ballots import VoteBallot
+from venire._schema.api.drift import AlarmKind
+from venire._schema.api.evaluation import Evaluation, Usage
 
 _SECONDS = (0.005, 0.025, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 120, 300, 600)
 _SIZES = (0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1)
@@ -92,7 +92,7 @@ class Metrics:
         self._series(self._evaluations, task, "failed").inc()
 
     def heard(self, evaluation: Evaluation) -> None:
-        """Count what a fresh hearing shows about its judges; a cache hit shows nothing new."""
+        """Count the judges' ballots in a new evaluation. A cache hit adds nothing."""
         for adjustment in evaluation.score.adjustments if evaluation.score else ():
             self._series(self._adjustments, adjustment.kind).observe(abs(adjustment.delta))
         first_seen = {}

@@ -11,7 +11,7 @@ from opentelemetry.sdk.trace.export import BatchSpanProcessor
 from opentelemetry.trace.propagation.tracecontext import TraceContextTextMapPropagator
 
 from venire import __version__
-from venire._contract.evaluation import Usage
+from venire._schema.api.evaluation import Usage
 
 _CONVENTIONAL_PROVIDERS = {
     "azure": "azure.ai.openai",

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-import structlog
+from venire._telemetry.logs import get_logger
 
 if TYPE_CHECKING:
     from venire._telemetry.otel import Tracer
@@ -22,7 +22,7 @@ def open_tracer(environ: Mapping[str, str]) -> Iterator["Tracer | None"]:
         from venire._telemetry.otel import Tracer
     except ImportError:
         # Platforms set these variables for every container, so this must not stop start-up.
-        structlog.get_logger().warning(
+        get_logger().warning(
             "tracing_off", detail=f"{variable} is set, but the `otel` extra is not installed."
         )
         yield None

@@ -1,6 +1,6 @@
 """What the service costs in CPU, latency and memory, each beside a reference from the same run.
 
-    python -m tests.benchmarks.speed [--only cpu,hits,latency,size,soak] [--soak-minutes 10]
+    python -m tests.benchmarks.speed [--only cpu,hits,latency,size,history,history_size,soak]
 
 Redis, logs and metrics are on. Three judges compare in both orders, and the vendor takes 200 ms.
 """
@@ -11,17 +11,25 @@ import tempfile
 
 import uvloop
 
-from tests.benchmarks.speed import figures
+from tests.benchmarks.speed import figures, history
 from tests.benchmarks.speed.rig import open_rig
 
-PARTS = ("cpu", "hits", "latency", "size", "soak")
+PARTS = {
+    "cpu": figures.cpu,
+    "hits": figures.hits,
+    "latency": figures.latency,
+    "size": figures.size,
+    "history": history.history,
+    "history_size": history.history_size,
+    "soak": figures.soak,
+}
 
 
 async def run(options):
     with tempfile.TemporaryDirectory() as folder, open_rig(folder, options) as rig:
         for part in options.only.split(","):
-            print(f"\n{getattr(figures, part).__doc__}", flush=True)
-            await getattr(figures, part)(rig)
+            print(f"\n{PARTS[part].__doc__}", flush=True)
+            await PARTS[part](rig)
 
 
 def main():
@@ -30,6 +38,7 @@ def main():
     parser.add_argument("--seconds", type=float, default=8, help="of each measurement")
     parser.add_argument("--rounds", type=int, default=3, help="the median is reported")
     parser.add_argument("--soak-minutes", type=float, default=10)
+    parser.add_argument("--stored", type=int, default=10**6, help="evaluations in history")
     parser.add_argument("--peer-python", help="an interpreter that has evaluatorq")
     options = parser.parse_args()
     if not set(options.only.split(",")) <= set(PARTS):
@@ -39,4 +48,5 @@ def main():
     uvloop.run(run(options))
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -9,9 +9,9 @@ import uvloop
 from httpx_aiohttp import AiohttpTransport
 
 from tests.benchmarks.speed.item import CRITERIA, QUESTION, pair
-from venire._contract.request import Candidate, EvaluationRequest
-from venire._judging.item import item_of
-from venire._judging.prompts import prompt_for
+from venire._judges.llm.prompts import prompt_for
+from venire._panel.item.item import item_of
+from venire._schema.api.request import Candidate, EvaluationRequest
 
 
 async def main(url, calls_in_flight, seconds):

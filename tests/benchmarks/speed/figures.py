@@ -22,17 +22,17 @@ async def cpu(rig):
     calls_url = f"{rig.vendor_url}/steady/v1/chat/completions"
     with rig.service() as service:
         for _ in range(rig.options.rounds):
-            ours.append((await _cost(rig, service.process, service.url, _judge_fresh))[0])
+            ours.append((await cost(rig, service.process, service.url, judge_fresh))[0])
             bare.append(rig.measure("bare_loop", calls_url, CALLERS * CALLS_PER_VERDICT))
             if python := rig.options.peer_python:
                 peer.append(rig.measure("peer", f"{rig.vendor_url}/peer", CALLERS, python=python))
         memory = _megabytes(service.process)
     per_call = [seconds / CALLS_PER_VERDICT for seconds in ours]
     print(f"  service {median(per_call) * 1e3:.2f} ms, bare loop {median(bare) * 1e3:.2f} ms")
-    print(f"  ratio {_ratio(per_call, bare)} (target: 2 at most, then 1.3), in {memory:.0f} MB")
+    print(f"  ratio {ratio(per_call, bare)} (target: 2 at most, then 1.3), in {memory:.0f} MB")
     if peer:
         print(f"  service {1 / median(ours):.0f} verdicts, evaluatorq {1 / median(peer):.0f}")
-        print(f"  ratio {_ratio(peer, ours)} (target: 4 or more)")
+        print(f"  ratio {ratio(peer, ours)} (target: 4 or more)")
 
 
 async def hits(rig):
@@ -47,18 +47,18 @@ async def hits(rig):
         replies = await asyncio.gather(*(_ask_once(service.url, each) for each in requests))
         rig.redis.client().set("reply", replies[0][1])
         for _ in range(rig.options.rounds):
-            ours.append(await _cost(rig, service.process, service.url, step, callers=32))
-            bare.append(await _cost(rig, handler, bare_url, step, callers=32))
+            ours.append(await cost(rig, service.process, service.url, step, callers=32))
+            bare.append(await cost(rig, handler, bare_url, step, callers=32))
     (our_cpu, our_rates), (bare_cpu, bare_rates) = zip(*ours, strict=True), zip(*bare, strict=True)
     print(f"  service {median(our_rates):.0f}, bare handler {median(bare_rates):.0f}")
-    print(f"  ratio {_ratio(our_rates, bare_rates)} (target: 1 or more)")
-    print(f"  ratio for each second of CPU {_ratio(bare_cpu, our_cpu)}")
+    print(f"  ratio {ratio(our_rates, bare_rates)} (target: 1 or more)")
+    print(f"  ratio for each second of CPU {ratio(bare_cpu, our_cpu)}")
 
 
 async def latency(rig):
     """Latency added to the slowest judge, at a fixed arrival rate of half the most it can take"""
     with rig.service() as service:
-        _, most = await _cost(rig, service.process, service.url, _judge_fresh, callers=4 * CALLERS)
+        _, most = await cost(rig, service.process, service.url, judge_fresh, callers=4 * CALLERS)
     with rig.service() as service:
         await open_loop(service.url, per_second=most / 2, seconds=2)
         seconds = rig.options.seconds * rig.options.rounds
@@ -79,7 +79,7 @@ async def size(rig):
         with rig.service() as service:
             idle = _megabytes(service.process)
             watching = asyncio.create_task(_watch_memory(service.process, samples := [], 0.02))
-            seconds, _ = await _cost(rig, service.process, service.url, step, callers=20)
+            seconds, _ = await cost(rig, service.process, service.url, step, callers=20)
             watching.cancel()
         grown = max(samples) - idle
         growth = f", {seconds / last[0]:.1f}× and {grown / last[1]:.1f}× the last" if last else ""
@@ -113,7 +113,7 @@ async def soak(rig):
     print(f"  MB in each tenth: {' '.join(course)}; peak {max(samples):.0f} (target: under 200)")
 
 
-async def _cost(rig, process, url, step, *, callers=CALLERS):
+async def cost(rig, process, url, step, *, callers=CALLERS):
     """Return the process's CPU seconds for each step, and steps per second, once it is warm."""
     watched = psutil.Process(process.pid)
     for seconds in (1, rig.options.seconds):
@@ -123,7 +123,7 @@ async def _cost(rig, process, url, step, *, callers=CALLERS):
     return spent / steps, steps / (time.monotonic() - started)
 
 
-def _judge_fresh(caller):
+def judge_fresh(caller):
     return caller.expect_verdict(fresh_request())
 
 
@@ -155,6 +155,6 @@ def _megabytes(process):
     return psutil.Process(process.pid).memory_info().rss / 1e6
 
 
-def _ratio(numerators, denominators):
+def ratio(numerators, denominators):
     ratios = [top / bottom for top, bottom in zip(numerators, denominators, strict=True)]
     return f"{median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"

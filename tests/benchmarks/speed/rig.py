@@ -19,11 +19,12 @@ class Rig:
     redis: RedisServer
     vendor_url: str
 
-    def service(self, mode="steady", *, pool=3):
+    def service(self, mode="steady", *, pool=3, database_url=None):
         place = {"provider": "openai-compatible", "base_url": f"{self.vendor_url}/{mode}/v1"}
         terms = {"max_concurrency": 1024, "price": {"input": 0.1, "output": 0.5}}
         judges = {model: place | terms | {"model": model} for model in _MODELS[:pool]}
-        return Service(self.folder, {"judges": judges}, redis_url=self.redis.url)
+        env = {"DATABASE_URL": database_url}
+        return Service(self.folder, {"judges": judges}, redis_url=self.redis.url, env=env)
 
     def measure(self, module, *arguments, python=sys.executable):
         """Run a contender that prints its CPU seconds for each unit of work."""

@@ -1,7 +1,7 @@
 """A scripted vendor that costs almost no CPU, so that it can share two cores with the service.
 
 The path says how it behaves: /steady takes 200 ms, /instant no time, /faulty fails one call in
-ten in one of five ways, and /peer answers in evaluatorq's form.
+ten in one of five ways, /peer answers in evaluatorq's form, and /check passes every item.
 """
 
 import asyncio
@@ -31,6 +31,7 @@ def _completion(content):
 
 _VOTES = {v: _completion({"justification": _WHY, "verdict": v, "confidence": 90}) for v in "AB"}
 _PEER_VOTES = {v: _completion({"explanation": _WHY, "value": v}) for v in "AB"}
+_PASS = _completion({"justification": _WHY, "verdict": "pass", "confidence": 90})
 _ERROR = {"error": {"message": "A scripted fault."}}
 _FAULTS = (
     _http(500, _ERROR),
@@ -59,6 +60,8 @@ class _Connection(asyncio.Protocol):
         body = b"".join(self._chunks)
         verdict = "A" if body.rfind(b"RIGHT") < body.rfind(b"WRONG") else "B"
         reply = (_PEER_VOTES if self._mode == b"peer" else _VOTES)[verdict]
+        if self._mode == b"check":
+            reply = _PASS
         if not body:
             reply = _http(200, [])  # evaluatorq asks for a catalogue of models
         if self._mode == b"faulty" and random.random() < 0.1:

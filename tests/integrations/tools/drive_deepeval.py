@@ -6,8 +6,8 @@ import json
 import sys
 
 from deepeval import assert_test, evaluate
-from deepeval.evaluate import AsyncConfig, DisplayConfig
-from deepeval.test_case import LLMTestCase
+from deepeval.evaluate import AsyncConfig, CacheConfig, DisplayConfig
+from deepeval.test_case import LLMTestCase, MLLMImage
 
 from venire_client.integrations.deepeval import VenireMetric
 
@@ -34,7 +34,36 @@ def passes(case):
     return True
 
 
+def passes_from_cache(**options):
+    """The last argument but one passes only at a low `min_confidence`."""
+    return (
+        evaluate(
+            [cases[-2]],
+            [VenireMetric(**options)],
+            cache_config=CacheConfig(use_cache=True),
+            display_config=DisplayConfig(show_indicator=False, print_results=False),
+        )
+        .test_results[0]
+        .success
+    )
+
+
+def error_of(**fields):
+    metric = VenireMetric()
+    metric.measure(LLMTestCase(**{"input": "Which?", "actual_output": "This."} | fields))
+    return metric.error
+
+
+png = MLLMImage(dataBase64="iVBORw0KGgo=", mimeType="image/png")
+pdf = MLLMImage(dataBase64="JVBERg==", mimeType="application/pdf")
 found = {
+    "cached": [passes_from_cache(min_confidence=0.5), passes_from_cache()],
+    "images": [error_of(input=f"SEE {png}"), error_of(actual_output=f"DRAWN {png}")],
+    "unseen": [
+        error_of(input=f"See {pdf}"),
+        error_of(context=[f"See {png}"]),
+        error_of(actual_output=f"[DEEPEVAL:IMAGE:{__file__}]"),
+    ],
     "async": measured(VenireMetric(criteria="THE-CRITERIA"), run_async=True),
     "sync": measured(VenireMetric(), run_async=False),
     "scores": measured(VenireMetric(pass_mark=4), run_async=True),

@@ -50,14 +50,20 @@ chat = [
     ChatMessageTool(content="THE-RESULT", tool_call_id="b"),
     ChatMessageTool(content="", tool_call_id="a", error=ToolCallError("timeout", "THE-ERROR")),
 ]
-samples = [Sample(chat, target=["GOLD-1", "GOLD-2"], metadata={"output": o}) for o in sys.argv[1:]]
-samples.append(Sample([speech], metadata={"output": sys.argv[1]}))
+docs = {"docs": sys.argv[1:2]}
+samples = [
+    Sample(chat, target=["GOLD-1", "GOLD-2"], metadata={"output": o} | docs) for o in sys.argv[1:]
+]
+samples.append(Sample([speech], metadata={"output": sys.argv[1]} | docs))
 scorers = [venire_scorer(client=Client(api_key="THE-KEY")), venire_scorer(scale=(1, 5))]
+scorers.append(venire_scorer(claims=True, context_key="docs"))
 
 (log,) = eval(Task(samples, solver=recite(), scorer=scorers), model="mockllm/model", display="none")
 
 assert log.status == "success", log.error.message
 assert "THE-KEY" not in log.model_dump_json()
-checks, scores = zip(*(map(summary, each.scores.values()) for each in log.samples), strict=True)
+checks, scores, claims = zip(
+    *(map(summary, each.scores.values()) for each in log.samples), strict=True
+)
 mean = log.results.scores[0].metrics["mean"].value
-print(json.dumps({"checks": checks, "scores": scores, "mean": mean}))
+print(json.dumps({"checks": checks, "scores": scores, "claims": claims, "mean": mean}))

@@ -13,11 +13,15 @@ langfuse = Langfuse()
 material = {"input": {"question": "THE-INPUT"}, "expected_output": "THE-GOLD"}
 result = langfuse.run_experiment(
     name="outcomes",
-    data=[material | {"metadata": {"output": output}} for output in sys.argv[1:]],
+    data=[
+        material | {"metadata": {"output": output, "docs": sys.argv[1:2]}}
+        for output in sys.argv[1:]
+    ],
     task=lambda *, item, **_: item["metadata"]["output"],
     evaluators=[
         venire_evaluator(),
         venire_evaluator(name="stars", scale=(1, 5)),
+        venire_evaluator(name="claims", claims=True, context_key="docs"),
         venire_evaluator(name="broken", panel="absent"),
     ],
 )

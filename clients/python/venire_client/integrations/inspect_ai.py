@@ -10,17 +10,20 @@ from inspect_ai.scorer import Score, Scorer, Target, mean, scorer, stderr
 from inspect_ai.solver import TaskState
 
 from venire_client._clients import Client
-from venire_client.integrations._question import JudgeOptions, Question, in_thread
+from venire_client.integrations._question import JudgeOptions, Question, context_in, in_thread
 
 __all__ = ["venire_scorer"]
 
 
 @scorer(metrics=[mean(), stderr()])
-def venire_scorer(*, client: Client | None = None, **options: Unpack[JudgeOptions]) -> Scorer:
+def venire_scorer(
+    *, client: Client | None = None, context_key: str | None = None, **options: Unpack[JudgeOptions]
+) -> Scorer:
     """Score 1 for a pass and 0 for a fail, or the score on `scale`.
 
     The sample's target is the reference, and the model under test the author. An abstention and a
-    failure are unscored, with the reason `abstained` or `grader_failed`.
+    failure are unscored, with the reason `abstained` or `grader_failed`. `context_key` names the
+    source passages in the sample's metadata.
     """
     question = Question(client, options)
 
@@ -32,6 +35,7 @@ def venire_scorer(*, client: Client | None = None, **options: Unpack[JudgeOption
         item = {
             "input": state.input if isinstance(state.input, str) else _messages(state.input),
             "reference": _reference(target),
+            "context": context_in(state.metadata, context_key),
             "author": state.model.name,
         }
         finding = await in_thread(lambda: question.ask(answer, **item))

@@ -14,30 +14,42 @@ from venire_client.integrations._question import (
     JudgeOptions,
     Question,
     as_input,
+    context_in,
     failure,
     in_thread,
 )
 
 __all__ = ["venire_evaluator"]
 
+_MEDIA = "@@@langfuseMedia:"
+
 
 def venire_evaluator(
-    *, name: str = "venire", client: Client | None = None, **options: Unpack[JudgeOptions]
+    *,
+    name: str = "venire",
+    client: Client | None = None,
+    context_key: str | None = None,
+    **options: Unpack[JudgeOptions],
 ) -> Callable[..., Awaitable[list[Evaluation]]]:
     """Return an evaluator that records two scores.
 
     `name` is the pass or fail, or the score on `scale`, and is left out where there is no verdict.
-    `name_status` is always there: `decided`, `abstained` or `failed`.
+    `name_status` is always there: `decided`, `abstained` or `failed`. `context_key` names the
+    source passages in the item's metadata.
     """
     question = Question(client, options)
 
     async def evaluate(
-        *, input: Any, output: Any, expected_output: Any = None, **_: Any
+        *, input: Any, output: Any, expected_output: Any = None, metadata: Any = None, **_: Any
     ) -> list[Evaluation]:
-        item = {"input": as_input(input), "reference": expected_output}
         try:
+            if _MEDIA in str([input, output, expected_output]):
+                raise ValueError("The item refers to media in Langfuse, which no judge would see.")
+            item = {"input": as_input(input), "reference": expected_output}
+            item["context"] = context_in(metadata, context_key)
             finding = await in_thread(lambda: question.ask(output, **item))
-        except VenireError as error:  # Langfuse would log it, and show an item with no scores
+        except (VenireError, TypeError, ValueError) as error:
+            # Langfuse would only log it, and show an item with no scores.
             finding = failure(error)
         record: dict[str, Any] = {"comment": finding.explanation, "metadata": finding.facts}
         status = Evaluation(

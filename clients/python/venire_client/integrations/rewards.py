@@ -1,116 +1,184 @@
-"""Reward functions for TRL and verl. Neither trainer is imported.
+"""Reward functions for TRL and verl. Neither trainer is imported, and each can be pickled.
 
-The reward is the adjusted score: the probability of a pass, or the score on `scale`. One prompt's
-completions share a `seat_key`, so that their advantages reflect them and not who judged each.
+The reward is the adjusted score: the probability of a pass, or the score on `scale`. For `rank` it
+is the share of its rivals that a completion beat. One prompt's completions share a `seat_key`, so
+that their advantages reflect them and not who judged each.
 """
 
-import hashlib
-import json
+import logging
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from typing import Any, Unpack
 
 from venire_client._clients import Client
 from venire_client._errors import VenireError
-from venire_client.integrations._question import Finding, JudgeOptions, Question, as_input
+from venire_client.integrations._question import JudgeOptions
+from venire_client.integrations._rewarding import Completion, Reward, Rewarder, RewardTask
 
-__all__ = ["trl_reward", "verl_reward"]
+__all__ = ["trl_reward", "verl_batch_reward", "verl_reward"]
 
-_UNSCORED = ("abstained", "failed")
+_FLAGS = ("leaned", "abstained", "failed")
+_log = logging.getLogger(__name__)
 
 
 def trl_reward(
     *,
     name: str = "venire",
+    task: RewardTask | None = None,
+    together: bool = False,
     reference_column: str | None = None,
+    context_column: str | None = None,
     concurrency: int = 32,
+    max_failed_calls: int = 5,
     client: Client | None = None,
     **options: Unpack[JudgeOptions],
 ) -> Callable[..., list[float | None]]:
-    """Return a function for `reward_funcs`. It gives None for an abstention or a failure.
+    """Return a function for `reward_funcs`. It gives None where the panel does not even lean.
 
-    It raises where every completion failed, since training would go on with no signal.
+    With `together`, each judge scores a prompt's completions in one call. It raises once
+    `max_failed_calls` calls in a row have judged nothing, since training would have no signal.
     """
-    question = Question(client, options)
-
-    def reward(
-        prompts: Sequence[Any],
-        completions: Sequence[Any],
-        log_metric: Callable[[str, float], object] | None = None,
-        **columns: Any,
-    ) -> list[float | None]:
-        if reference_column and reference_column not in columns:
-            raise ValueError(f"The dataset has no column {reference_column!r}.")
-        references = columns[reference_column] if reference_column else [None] * len(prompts)
-        items = list(zip(prompts, completions, references, strict=True))
-        if not items:
-            return []
-        with ThreadPoolExecutor(concurrency) as pool:
-            findings = list(pool.map(lambda item: _ask(question, *item), items))
-        statuses: list[str] = [finding.status for finding in findings]
-        if set(statuses) == {"failed"}:
-            raise VenireError(f"No completion could be judged. {findings[0].explanation}")
-        if log_metric:
-            for status in _UNSCORED:
-                log_metric(f"{name}/{status}", statuses.count(status) / len(statuses))
-        return [_reward_of(finding) for finding in findings]
-
-    reward.__name__ = name  # TRL names its logs by this
-    return reward
+    rewarder = Rewarder(client, options, task=task, together=together, concurrency=concurrency)
+    return _TrlReward(name, rewarder, reference_column, context_column, max_failed_calls)
 
 
 def verl_reward(
     *,
     unscored_reward: float,
+    task: RewardTask | None = None,
     prompt_key: str = "question",
+    context_key: str | None = None,
     client: Client | None = None,
     **options: Unpack[JudgeOptions],
 ) -> Callable[..., dict[str, float]]:
     """Return a `compute_score`. The prompt is `extra_info[prompt_key]`.
 
-    verl needs a number for every sample, so an abstention and a failure get `unscored_reward`, and
-    are flagged in the result as `abstained` and `failed`.
+    verl needs a number for every sample, so one without a reward gets `unscored_reward`, and is
+    flagged in the result as `abstained` or `failed`.
     """
-    question = Question(client, options)
+    if task == "rank" or "together" in options:
+        raise ValueError("This function sees one completion at a time. Use `verl_batch_reward`.")
+    rewarder = Rewarder(client, options, task=task, together=False, concurrency=1)
+    return _VerlReward(rewarder, unscored_reward, prompt_key, context_key).score_one
 
-    def compute_score(
+
+def verl_batch_reward(
+    *,
+    unscored_reward: float,
+    task: RewardTask | None = None,
+    together: bool = False,
+    prompt_key: str = "question",
+    context_key: str | None = None,
+    concurrency: int = 32,
+    client: Client | None = None,
+    **options: Unpack[JudgeOptions],
+) -> Callable[..., list[dict[str, float]]]:
+    """`verl_reward` for verl's `batch` reward manager, which allows `together` and `rank`."""
+    rewarder = Rewarder(client, options, task=task, together=together, concurrency=concurrency)
+    return _VerlReward(rewarder, unscored_reward, prompt_key, context_key).score_many
+
+
+@dataclass(eq=False)
+class _TrlReward:
+    name: str
+    rewarder: Rewarder
+    reference_column: str | None
+    context_column: str | None
+    max_failed_calls: int
+    failed_calls: int = 0
+
+    def __post_init__(self) -> None:
+        self.__name__ = self.name  # TRL names its logs by this
+
+    def __call__(
+        self,
+        prompts: Sequence[Any],
+        completions: Sequence[Any],
+        log_metric: Callable[[str, float], object] | None = None,
+        **columns: Any,
+    ) -> list[float | None]:
+        more = (
+            _column(columns, name, len(prompts))
+            for name in (self.reference_column, self.context_column)
+        )
+        rows = zip(prompts, completions, *more, strict=True)
+        if not (rewards := self.rewarder.rewards([Completion(*row) for row in rows])):
+            return []
+        if log_metric:
+            for flag in _FLAGS:
+                share = sum(reward.status == flag for reward in rewards) / len(rewards)
+                log_metric(f"{self.name}/{flag}", share)
+            log_metric(f"{self.name}/cost_usd", sum(reward.cost_usd for reward in rewards))
+        self._require_signal(rewards)
+        return [reward.value for reward in rewards]
+
+    def _require_signal(self, rewards: Sequence[Reward]) -> None:
+        """A call may hold only one prompt's completions, so one call can fail for its prompt."""
+        if any(reward.status != "failed" for reward in rewards):
+            self.failed_calls = 0
+            return
+        self.failed_calls += 1
+        if self.failed_calls >= self.max_failed_calls:
+            raise VenireError(
+                f"No completion could be judged, in {self.failed_calls} calls in a row. "
+                f"{rewards[0].fault}"
+            )
+        _log.warning("No completion could be judged in this call. %s", rewards[0].fault)
+
+
+@dataclass(eq=False)
+class _VerlReward:
+    rewarder: Rewarder
+    unscored_reward: float
+    prompt_key: str
+    context_key: str | None
+
+    def score_one(
+        self,
         data_source: Any,
         solution_str: str,
         ground_truth: Any,
         extra_info: Mapping[str, Any] | None = None,
         **_: Any,
     ) -> dict[str, float]:
-        if not extra_info or prompt_key not in extra_info:
-            raise ValueError(f"`extra_info` has no {prompt_key!r}: name the prompt's `prompt_key`.")
-        finding = _ask(question, extra_info[prompt_key], solution_str, ground_truth)
-        reward = _reward_of(finding)
-        flags = {status: float(finding.status == status) for status in _UNSCORED}
-        return {"score": float(unscored_reward if reward is None else reward), **flags}
+        return self.score_many([data_source], [solution_str], [ground_truth], [extra_info])[0]
 
-    return compute_score
+    def score_many(
+        self,
+        data_sources: Sequence[Any],
+        solution_strs: Sequence[str],
+        ground_truths: Sequence[Any],
+        extra_infos: Sequence[Mapping[str, Any] | None],
+        **_: Any,
+    ) -> list[dict[str, float]]:
+        completions = [
+            Completion(
+                prompt=_entry(extra, self.prompt_key, "prompt_key"),
+                output=solution,
+                reference=truth,
+                context=self.context_key and _entry(extra, self.context_key, "context_key"),
+            )
+            for solution, truth, extra in zip(
+                solution_strs, ground_truths, extra_infos, strict=True
+            )
+        ]
+        return [
+            {
+                "score": float(self.unscored_reward if reward.value is None else reward.value),
+                **{flag: float(reward.status == flag) for flag in _FLAGS},
+                "cost_usd": reward.cost_usd,
+            }
+            for reward in self.rewarder.rewards(completions)
+        ]
 
 
-def _ask(question: Question, prompt: Any, completion: Any, reference: Any) -> Finding:
-    prompt, reference = _plain(prompt), _plain(reference)
-    seat_key = hashlib.sha256(json.dumps(prompt, sort_keys=True).encode()).hexdigest()
-    return question.ask(completion, input=as_input(prompt), reference=reference, seat_key=seat_key)
+def _column(columns: Mapping[str, Any], name: str | None, rows: int) -> Any:
+    if name and name not in columns:
+        raise ValueError(f"The dataset has no column {name!r}.")
+    return columns[name] if name else [None] * rows
 
 
-def _plain(value: Any) -> Any:
-    """Columns that were read from Parquet hold NumPy's arrays and numbers."""
-    return json.loads(json.dumps(value, default=_listed))
-
-
-def _listed(value: Any) -> Any:
-    if not hasattr(value, "tolist"):
-        raise TypeError(f"A {type(value).__name__} cannot be sent to be judged.")
-    return value.tolist()
-
-
-def _reward_of(finding: Finding) -> float | None:
-    if (evaluation := finding.evaluation) is None:
-        return None
-    if evaluation.leaning_score is not None:
-        return evaluation.score.adjusted
-    # A checklist may have a verdict without a score.
-    return float(evaluation.passed if evaluation.task == "check" else evaluation.verdict)
+def _entry(extra_info: Mapping[str, Any] | None, key: str, option: str) -> Any:
+    if not extra_info or key not in extra_info:
+        raise ValueError(f"`extra_info` has no {key!r}: give the right `{option}`.")
+    return extra_info[key]

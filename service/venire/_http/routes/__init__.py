@@ -4,12 +4,14 @@ from litestar.handlers import HTTPRouteHandler
 
 from venire._http.routes import (
     audits,
+    backups,
     batches,
     calibrations,
     catalog,
     console,
     docs,
     evaluations,
+    history,
     probes,
     promptfoo,
     rates,
@@ -18,9 +20,11 @@ from venire._http.routes import (
 
 GUARDED: list[HTTPRouteHandler] = [
     *evaluations.ROUTES,
+    *history.ROUTES,
     *batches.ROUTES,
     *calibrations.ROUTES,
     *review.ROUTES,
+    *backups.ROUTES,
     *audits.ROUTES,
     *promptfoo.ROUTES,
     *rates.ROUTES,

@@ -5,22 +5,29 @@ from urllib.parse import quote
 from litestar import Response, delete, get, post, put
 from litestar.params import FromPath
 from litestar.response import Stream
+from msgspec.structs import replace
 
-from venire._contract.batch import ListQuery
-from venire._contract.calibration import Calibration
-from venire._contract.labels import (
+from venire._http.context import ApiRequest, context_of
+from venire._http.incoming import read_json, read_query
+from venire._http.operation import ANY_FILE, Content, Operation
+from venire._http.outgoing import JSON_LINES, Reply, json_reply
+from venire._http.uploads import Upload, read_upload, scope_defaults
+from venire._schema.api.batch import BatchEstimate, ListQuery
+from venire._schema.api.calibration import Calibration
+from venire._schema.api.files import FileQuery
+from venire._schema.api.labels import (
     CalibrationList,
     CalibrationScope,
     CalibrationState,
+    FitQuery,
+    LabelChange,
     LabelQuery,
     LabelReceipt,
     LabelRow,
+    ScopeQuery,
+    StoredLabel,
     VersionList,
 )
-from venire._http.incoming import read_chunks, read_json, read_query
-from venire._http.operation import Content, Operation
-from venire._http.outgoing import JSON_LINES, Reply, json_reply
-from venire._http.visit import ApiRequest, visit_of
 
 _ONE = "/v1/calibrations/{name:str}"
 _OF_ONE = ("not_found", "invalid_request", "unknown_format", "store_unavailable")
@@ -33,6 +40,7 @@ _LABELS = {
 }
 _DEFINE = Operation(
     body=Content(CalibrationScope, examples=_SCOPES),
+    query=ScopeQuery,
     replies={200: _STATE},
     problems=(*_OF_STORED, "scope_fixed", "unknown_panel", "unknown_rubric"),
 )
@@ -40,13 +48,25 @@ _LIST = Operation(
     query=ListQuery, replies={200: Content(CalibrationList)}, problems=("store_unavailable",)
 )
 _ADD_LABELS = Operation(
-    body=Content(LabelRow, JSON_LINES, examples=_LABELS),
+    body=Content(LabelRow, JSON_LINES, examples=_LABELS, files=ANY_FILE),
     query=LabelQuery,
     replies={200: Content(LabelReceipt)},
     problems=(*_OF_STORED, "unknown_panel"),
 )
 _READ_LABELS = Operation(replies={200: Content(LabelRow, JSON_LINES)}, problems=_OF_STORED)
-_FIT = Operation(replies={202: _STATE}, problems=(*_OF_STORED, "unknown_panel"))
+_READ_LABEL = Operation(replies={200: Content(StoredLabel)}, problems=_OF_STORED)
+_CHANGE_LABEL = Operation(
+    body=Content(LabelChange, examples={"a fail": {"label": "fail"}}),
+    replies={200: Content(StoredLabel)},
+    problems=(*_OF_STORED, "unknown_panel"),
+)
+_FIT = Operation(
+    body=Content(LabelRow, JSON_LINES, examples=_LABELS, files=ANY_FILE),
+    body_required=False,
+    query=FitQuery,
+    replies={202: _STATE, 200: Content(BatchEstimate)},
+    problems=(*_OF_STORED, "unknown_panel"),
+)
 _CHANGE = Operation(replies={200: _STATE}, problems=_OF_STORED)
 _IMPORT = Operation(
     body=Content(Calibration), replies={200: _STATE}, problems=(*_OF_STORED, "scope_fixed")
@@ -61,32 +81,39 @@ async def put_calibration(request: ApiRequest, name: FromPath[str]) -> Reply:
     """Make a calibration, or set its scope.
 
     What its labels answer is fixed while it has labels or versions. The panel, the tolerance and
-    the way of fitting may change, and apply from the next fit.
+    the way of fitting may change, and apply from the next fit. So do reworded `criteria`, with
+    `keep_labels=true`.
     """
-    visit, scope = visit_of(request), await read_json(request, CalibrationScope)
-    return json_reply(await visit.service.calibrations.define(visit.tenant, name, scope))
+    context, scope = context_of(request), await read_json(request, CalibrationScope)
+    keep_labels = read_query(request, ScopeQuery).keep_labels
+    calibrations = context.parts.calibrations
+    return json_reply(
+        await calibrations.define(context.tenant, name, scope, keep_labels=keep_labels)
+    )
 
 
 @get("/v1/calibrations", operation=_LIST)
 async def list_calibrations(request: ApiRequest) -> Reply:
     """List calibrations, by name."""
-    visit, query = visit_of(request), read_query(request, ListQuery)
-    page = await visit.service.calibrations.page(visit.tenant, after=query.after, limit=query.limit)
+    context, query = context_of(request), read_query(request, ListQuery)
+    page = await context.parts.calibrations.page(
+        context.tenant, after=query.after, limit=query.limit
+    )
     return json_reply(page)
 
 
 @get(_ONE, operation=Operation(replies={200: _STATE}, problems=_OF_ONE))
 async def get_calibration(request: ApiRequest, name: FromPath[str]) -> Reply:
     """See a calibration's state, and the report of its active version."""
-    visit = visit_of(request)
-    return json_reply(await visit.service.calibrations.get(visit.tenant, name))
+    context = context_of(request)
+    return json_reply(await context.parts.calibrations.get(context.tenant, name))
 
 
 @delete(_ONE, operation=_DELETE, status_code=200)
 async def delete_calibration(request: ApiRequest, name: FromPath[str]) -> Reply:
     """Erase a calibration, with its labels and its versions."""
-    visit = visit_of(request)
-    await visit.service.calibrations.delete(visit.tenant, name)
+    context = context_of(request)
+    await context.parts.calibrations.delete(context.tenant, name)
     return Response(b"", status_code=204)
 
 
@@ -96,36 +123,54 @@ async def add_labels(request: ApiRequest, name: FromPath[str]) -> Reply:
 
     One evaluation request with its `label` on each line. Duplicates are counted, and conflicts and
     malformed rows are listed; the rest are stored before the reply. It is safe to repeat.
+
+    The body may also be a file, as for a batch. Its rows with no label are left out.
     """
-    visit, query = visit_of(request), read_query(request, LabelQuery)
-    max_bytes = visit.service.settings.config.limits.max_batch_bytes
-    chunks = read_chunks(request, max_bytes=max_bytes, limit="max_batch_bytes")
-    calibrations = visit.service.calibrations
-    receipt = await calibrations.add_labels(visit.tenant, name, chunks, replace=query.replace)
-    return json_reply(receipt)
+    context, query = context_of(request), read_query(request, LabelQuery)
+    chunks, file = await _read_labels(request, name, query, by_line=True)
+    calibrations = context.parts.calibrations
+    receipt = await calibrations.add_labels(context.tenant, name, chunks, replace=query.replace)
+    return json_reply(replace(receipt, reading=file.reading))
 
 
 @get(f"{_ONE}/labels", operation=_READ_LABELS)
 async def get_labels(request: ApiRequest, name: FromPath[str]) -> Stream:
     """Export the labels, in the order of their arrival and in a form that can be posted again."""
-    visit = visit_of(request)
-    lines = await visit.service.calibrations.labels(visit.tenant, name)
+    context = context_of(request)
+    lines = await context.parts.calibrations.labels(context.tenant, name)
     return Stream(lines, media_type=JSON_LINES)
+
+
+@get(f"{_ONE}/labels/{{id:str}}", operation=_READ_LABEL)
+async def get_label(request: ApiRequest, name: FromPath[str], id: FromPath[str]) -> Reply:
+    """See one label, with who gave it and when, and what it said before."""
+    context = context_of(request)
+    return json_reply(await context.parts.calibrations.label(context.tenant, name, id))
+
+
+@put(f"{_ONE}/labels/{{id:str}}", operation=_CHANGE_LABEL)
+async def change_label(request: ApiRequest, name: FromPath[str], id: FromPath[str]) -> Reply:
+    """Correct a label, or its note.
+
+    If the panel's verdict on it has been shown, the correction trains and `blind_label` certifies.
+    """
+    context, change = context_of(request), await read_json(request, LabelChange)
+    return json_reply(await context.parts.reviews.change(context.tenant, name, id, change))
 
 
 @delete(f"{_ONE}/labels", operation=_DELETE, status_code=200)
 async def delete_labels(request: ApiRequest, name: FromPath[str]) -> Reply:
     """Erase every label, and stop a fit under way. Versions stay."""
-    visit = visit_of(request)
-    await visit.service.calibrations.delete_labels(visit.tenant, name)
+    context = context_of(request)
+    await context.parts.calibrations.delete_labels(context.tenant, name)
     return Response(b"", status_code=204)
 
 
 @delete(f"{_ONE}/labels/{{id:str}}", operation=_DELETE, status_code=200)
 async def delete_label(request: ApiRequest, name: FromPath[str], id: FromPath[str]) -> Reply:
-    """Erase one label."""
-    visit = visit_of(request)
-    await visit.service.calibrations.delete_label(visit.tenant, name, id)
+    """Erase one label, with its history and notes. A fit under way starts again without it."""
+    context = context_of(request)
+    await context.parts.calibrations.delete_label(context.tenant, name, id)
     return Response(b"", status_code=204)
 
 
@@ -134,48 +179,78 @@ async def fit_calibration(request: ApiRequest, name: FromPath[str]) -> Reply:
     """Judge the labelled items, fit, and activate a new version.
 
     Every judge of the panel is asked about every label, except where its ballot is cached.
+
+    With too few labels but 50 items in the review queue, the first version is provisional.
+
+    With `activate=false` the version is staged: only requests that name its number get it.
+
+    Only a dry run reads the body: labels to price with the stored ones. The first of them may give
+    scope fields, so that a calibration can be priced before it is made.
     """
-    visit = visit_of(request)
-    state = await visit.service.calibrations.fit(visit.tenant, name)
+    context, query = context_of(request), read_query(request, FitQuery)
+    if query.dry_run:
+        chunks, file = await _read_labels(request, name, query, by_line=False)
+        estimate = await context.parts.calibrations.estimate_fit(
+            context.tenant, name, chunks, familiarity=query.familiarity
+        )
+        return json_reply(replace(estimate, reading=file.reading))
+    state = await context.parts.calibrations.fit(context.tenant, name, activate=query.activate)
     return json_reply(state, status=202, headers={"Location": f"/v1/calibrations/{quote(name)}"})
 
 
 @post(f"{_ONE}/fit/cancel", operation=_CHANGE)
 async def cancel_fit(request: ApiRequest, name: FromPath[str]) -> Reply:
-    """Stop a fit. Its ballots stay cached for the next."""
-    visit = visit_of(request)
-    return json_reply(await visit.service.calibrations.cancel_fit(visit.tenant, name))
+    """Stop a fit. Its ballots stay cached for the next.
+
+    The state is `fitting` until the calls in flight have landed.
+    """
+    context = context_of(request)
+    return json_reply(await context.parts.calibrations.cancel_fit(context.tenant, name))
 
 
 @get(f"{_ONE}/versions", operation=_VERSIONS)
 async def list_versions(request: ApiRequest, name: FromPath[str]) -> Reply:
     """List a calibration's versions, newest first."""
-    visit = visit_of(request)
-    return json_reply(await visit.service.calibrations.versions(visit.tenant, name))
+    context = context_of(request)
+    return json_reply(await context.parts.calibrations.versions(context.tenant, name))
 
 
 @post(f"{_ONE}/versions", operation=_IMPORT)
 async def import_version(request: ApiRequest, name: FromPath[str]) -> Reply:
     """Import an exported version, and activate it. This makes the calibration if need be."""
-    visit, version = visit_of(request), await read_json(request, Calibration)
-    return json_reply(await visit.service.calibrations.import_version(visit.tenant, name, version))
+    context, version = context_of(request), await read_json(request, Calibration)
+    return json_reply(
+        await context.parts.calibrations.import_version(context.tenant, name, version)
+    )
 
 
 @get(f"{_ONE}/versions/{{version:str}}", operation=_EXPORT)
 async def export_version(request: ApiRequest, name: FromPath[str], version: FromPath[str]) -> Reply:
-    """Export a version, as a file to import or mount. It holds no item and no label."""
-    visit = visit_of(request)
-    return json_reply(await visit.service.calibrations.export(visit.tenant, name, _number(version)))
+    """Export a version, as a file to import or mount. It holds no item and no label.
+
+    It carries the calibration's withdrawals as of now.
+    """
+    context = context_of(request)
+    return json_reply(
+        await context.parts.calibrations.export(context.tenant, name, _number(version))
+    )
 
 
 @post(f"{_ONE}/versions/{{version:str}}/activate", operation=_CHANGE)
 async def activate_version(
     request: ApiRequest, name: FromPath[str], version: FromPath[str]
 ) -> Reply:
-    """Roll back, or forward, to a version."""
-    visit = visit_of(request)
-    state = await visit.service.calibrations.activate(visit.tenant, name, _number(version))
+    """Activate a staged version, or roll back to an earlier one."""
+    context = context_of(request)
+    state = await context.parts.calibrations.activate(context.tenant, name, _number(version))
     return json_reply(state)
+
+
+async def _read_labels(
+    request: ApiRequest, name: str, query: FileQuery, *, by_line: bool
+) -> Upload:
+    defaults = await scope_defaults(request, name)
+    return await read_upload(request, query, wanted="labelled", by_line=by_line, defaults=defaults)
 
 
 def _number(version: str) -> int:
@@ -190,6 +265,8 @@ ROUTES = [
     delete_calibration,
     add_labels,
     get_labels,
+    get_label,
+    change_label,
     delete_labels,
     delete_label,
     fit_calibration,

@@ -6,9 +6,9 @@ from litestar import Response, route
 from litestar.exceptions import NotFoundException
 from litestar.params import FromPath
 
-from venire._console import Asset, read_assets
+from venire._http.console import Asset, read_assets
+from venire._http.context import ApiRequest
 from venire._http.outgoing import Reply
-from venire._http.visit import ApiRequest
 
 _PAGE = "index.html"
 _POLICY = (

@@ -4,10 +4,10 @@ from functools import cache
 
 from litestar import Response, get
 
+from venire._http.context import ApiRequest
 from venire._http.docs_page import docs_page
 from venire._http.openapi import openapi_document
 from venire._http.outgoing import Reply, json_reply
-from venire._http.visit import ApiRequest
 
 _POLICY = {"Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'"}
 _document_of = cache(openapi_document)
@@ -20,7 +20,8 @@ async def get_openapi(request: ApiRequest) -> Reply:
 
 @get("/docs")
 async def get_docs(request: ApiRequest) -> Reply:
-    page = docs_page(_document_of(request.app))
+    has_slash = request.scope["raw_path"].endswith(b"/")
+    page = docs_page(_document_of(request.app), root="../" if has_slash else "")
     return Response(page.encode(), media_type="text/html", headers=_POLICY)
 
 

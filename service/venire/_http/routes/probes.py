@@ -4,10 +4,10 @@ from litestar import Response, get, route
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
 from venire import __version__
-from venire._contract.catalog import Health
+from venire._http.context import ApiRequest, context_of
 from venire._http.operation import Content, Operation
 from venire._http.outgoing import Reply, json_reply
-from venire._http.visit import ApiRequest, visit_of
+from venire._schema.api.catalog import Health
 
 _OK = Health("ok", __version__)
 _HEALTH = {200: Content(Health)}
@@ -26,14 +26,14 @@ async def get_readiness(request: ApiRequest) -> Reply:
 
     It does not while local judges load, or while it drains. Vendors and Redis have no say.
     """
-    visit_of(request).service.readiness.require_ready()
+    context_of(request).parts.readiness.require_ready()
     return json_reply(_OK)
 
 
 @get("/metrics", operation=Operation(replies={200: Content(str, "text/plain")}))
 async def get_metrics(request: ApiRequest) -> Reply:
     """Scrape the metrics, in Prometheus's text format."""
-    body = visit_of(request).service.metrics.exposition()
+    body = context_of(request).parts.metrics.exposition()
     return Response(body, headers={"Content-Type": CONTENT_TYPE_PLAIN_0_0_4})
 
 

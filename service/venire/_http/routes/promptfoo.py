@@ -6,23 +6,25 @@ import msgspec
 from litestar import post
 from msgspec import structs
 
-from venire._contract.ballots import AbstentionBallot, Ballot, FailureBallot, VoteBallot
-from venire._contract.evaluation import Evaluation
-from venire._contract.promptfoo import PromptfooGrade, PromptfooQuery, PromptfooRequest
-from venire._contract.request import EvaluationRequest
-from venire._decoding import invalid
-from venire._errors import ProblemError
+from venire._http.context import ApiRequest, context_of
 from venire._http.incoming import read_json, read_query
 from venire._http.operation import Content, Operation
 from venire._http.outgoing import Reply, json_reply
 from venire._http.routes.evaluations import JUDGING_PROBLEMS, judge
-from venire._http.visit import ApiRequest, visit_of
+from venire._panel.claims.wording import claims_to_fix
+from venire._schema.api.ballots import AbstentionBallot, Ballot, FailureBallot, VoteBallot
+from venire._schema.api.evaluation import Evaluation
+from venire._schema.api.promptfoo import PromptfooGrade, PromptfooQuery, PromptfooRequest
+from venire._schema.api.request import EvaluationRequest
+from venire._schema.decoding import invalid
+from venire._schema.errors import ProblemError
 
 _EXAMPLE = {"output": "Jupiter.", "context": {"prompt": "Which planet is largest?", "vars": {}}}
+_ABSTAINED = 409
 _GRADE = Operation(
     body=Content(PromptfooRequest, examples={"a webhook call": _EXAMPLE}),
     query=PromptfooQuery,
-    replies={200: Content(PromptfooGrade)},
+    replies={200: Content(PromptfooGrade), _ABSTAINED: Content(PromptfooGrade)},
     problems=JUDGING_PROBLEMS,
 )
 
@@ -31,12 +33,13 @@ _GRADE = Operation(
 async def grade_for_promptfoo(request: ApiRequest) -> Reply:
     """Check an output for promptfoo's `webhook` assertion.
 
-    Only a verdict of `pass` passes. Where too few judges answer, the reply is an error. Do not use
-    `not-webhook`, which would turn an abstention into a pass.
+    Only a verdict of `pass` passes. Where too few judges answer, the reply is an error. An
+    abstention has the status 409, since `not-webhook` would turn any 200 without a pass into one.
     """
-    visit, query = visit_of(request), read_query(request, PromptfooQuery)
+    context, query = context_of(request), read_query(request, PromptfooQuery)
     asked = _check_of(await read_json(request, PromptfooRequest), query)
-    return json_reply(_grade_of(await judge(visit, asked)))
+    grade = _grade_of(await judge(context, asked))
+    return json_reply(grade, status=200 if grade.status == "decided" else _ABSTAINED)
 
 
 def _check_of(call: PromptfooRequest, query: PromptfooQuery) -> EvaluationRequest:
@@ -71,7 +74,9 @@ def _grade_of(evaluation: Evaluation) -> PromptfooGrade:
         passes=passes,
         # Not the probability: a test's `threshold` overrides `pass`, and could let a fail through.
         score=float(passes),
-        reason="\n".join([headline, *map(_line_of, evaluation.ballots), *warnings]),
+        reason="\n".join(
+            [headline, *claims_to_fix(evaluation), *map(_line_of, evaluation.ballots), *warnings]
+        ),
         status=evaluation.status,
         evaluation_id=evaluation.id,
     )

@@ -2,12 +2,12 @@
 
 from litestar import post
 
-from venire._contract.rates import RateCorrection, RatesRequest
+from venire._http.context import ApiRequest
 from venire._http.incoming import read_json
 from venire._http.operation import Content, Operation
 from venire._http.outgoing import Reply, json_reply
-from venire._http.visit import ApiRequest
-from venire._reports.correction import correct_rate
+from venire._schema.api.rates import RateCorrection, RatesRequest
+from venire._stats.rates.correction import correct_rate
 
 _EXAMPLE = {
     "judged": {"positive": 400, "total": 1000},

@@ -1,1 +1,0 @@
-"""Watches stored calibrations for drift. `venire._drift` does the statistics."""

@@ -1,1 +1,0 @@
-"""Keeps some of a calibration's traffic for a person to label."""

@@ -1,0 +1,1 @@
+"""Users' files: data read in, and reports written out."""

@@ -1,0 +1,1 @@
+"""Caches for ballots and replies, and the merging of identical requests."""

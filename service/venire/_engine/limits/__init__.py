@@ -1,0 +1,1 @@
+"""What guards each judge and each tenant: rates, breakers, retries and spend caps."""

@@ -1,1 +1,0 @@
-"""A judged file, told to people and programs: the terminal, CSV, JSON Lines, JUnit XML and HTML."""

@@ -1,0 +1,1 @@
+"""Chat models as judges: prompts, replies, and hosted or local models."""

@@ -1,0 +1,1 @@
+"""How a chat model checks an answer claim by claim."""

@@ -1,1 +1,0 @@
-"""Serves a fitted calibration, in plain Python. `venire._calibration` fits one."""

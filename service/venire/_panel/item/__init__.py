@@ -1,0 +1,1 @@
+"""What judges are shown of a request, checked and put into one form."""

@@ -1,0 +1,1 @@
+"""Builds a running Venire from its settings."""

@@ -1,0 +1,1 @@
+"""Statistics. Pure. This file imports nothing, so that serving never loads NumPy."""

@@ -1,0 +1,1 @@
+"""What tenants store, and the background work on it."""

@@ -1,0 +1,1 @@
+"""A calibration's labels: uploaded, checked and stored."""

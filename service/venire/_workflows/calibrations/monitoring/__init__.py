@@ -1,0 +1,1 @@
+"""Monitors stored calibrations for drift. `venire._stats.drift` does the statistics."""

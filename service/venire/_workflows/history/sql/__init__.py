@@ -1,0 +1,1 @@
+"""The database. Each function takes a connection and blocks; `Database` runs it in a thread."""

@@ -1,0 +1,1 @@
+"""Alembic's scripts. A revision that has been released never changes."""
