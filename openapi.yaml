@@ -5768,6 +5768,7 @@ components:
           - abstentions
           - canary
           - corrections
+          - false_passes
           - judge_error
           - kendall_tau
           - panel_error
@@ -7405,6 +7406,7 @@ components:
         code:
           enum:
           - bound_lost
+          - disputes_deleted
           - incomplete_fit
           - judge_gone
           - labels_corrected
@@ -8212,6 +8214,12 @@ components:
           default: 0
         panel:
           description: Null before the first fit.
+          anyOf:
+          - $ref: '#/components/schemas/ErrorTrend'
+          - type: 'null'
+          default: null
+        false_passes:
+          description: 'For `check`: the panel, on the `fail` labels alone.'
           anyOf:
           - $ref: '#/components/schemas/ErrorTrend'
           - type: 'null'

@@ -18,7 +18,7 @@ from tests.benchmarks.calibration_votes import read_votes
 from tests.stats.fitting.world import World
 from venire._panel.calibrated.scope import settled
 from venire._schema.api.calibration import Scope
-from venire._stats.drift.baseline import baseline_from, label_worth
+from venire._stats.drift.baseline import baseline_from
 from venire._stats.drift.labelled import count_labels
 from venire._stats.drift.observation import Observation
 from venire._stats.drift.state import DriftEvidence
@@ -101,7 +101,8 @@ class Version:
                 for judge, name in enumerate(evidence.names)
                 if judge not in evidence.untried
             },
-            worth=label_worth(trial.tests, len(held_out)),
+            curve=trial.tests,
+            held_out=len(held_out),
         )
 
     def _forecast(self, evidence):
@@ -109,9 +110,6 @@ class Version:
         seated = seating(evidence, training.ranking, absent=frozenset(), recusing=True)
         features, rows = Features(evidence, training.spans), np.arange(len(evidence))
         return self._trial.model.forecast(features, seated, rows)
-
-    def losses(self, evidence):
-        return 1 - credit(evidence, self._forecast(evidence))
 
     def observe(self, evidence):
         said = self._forecast(evidence)
@@ -122,6 +120,7 @@ class Version:
                 None if np.isnan(score) else loss,
                 {name: own for name, own in zip(evidence.names, each, strict=True) if own >= 0},
                 None if np.isnan(score) else (score, label),
+                loss if self.baseline.false_passes and label < 0 and not np.isnan(score) else None,
             )
             for group, loss, score, label, each in zip(
                 *(column.tolist() for column in (*columns, losses_alone(evidence))), strict=True
@@ -158,13 +157,13 @@ def run(source, scope, fit_labels):
     steady, monitor = version.observe(source.draw(STEADY_LABELS)), DriftEvidence()
 
     def feed(monitor, observations):
-        """Return after how many labels each kind of alarm was first raised."""
+        """Return the labels until the first alarm, by whether it withdraws the guarantee."""
         earlier, raised = len(monitor.alarms), {}
         for start in range(0, len(observations), AT_ONCE):
             some = observations[start : start + AT_ONCE]
             count_labels(monitor, version.baseline, some, window=200, min_kendall_tau=0.4, now=NOW)
             for alarm in monitor.alarms[earlier:]:
-                raised.setdefault(alarm.kind, start + len(some))
+                raised.setdefault(alarm.withdraws, start + len(some))
         return raised
 
     monitor.history_stride = STEADY_LABELS + PATIENCE  # the plot takes most of the time
@@ -187,7 +186,7 @@ def show(name, runs):
     for which in ("best", "median"):
         errors, raised = zip(*(each[which] for each in runs), strict=True)
         delays = np.array([min(each.values(), default=np.inf) for each in raised])
-        withdrawn = np.mean([each.get("panel_error", np.inf) <= IN_TIME for each in raised])
+        withdrawn = np.mean([each.get(True, np.inf) <= IN_TIME for each in raised])
         print(
             f"  {which} judge (error {np.mean(errors):.2f}) to noise: alert within {IN_TIME} "
             f"labels {100 * np.mean(delays <= IN_TIME):.0f}%, within {PATIENCE} "

@@ -153,6 +153,7 @@ class Drift(Reply, frozen=True, kw_only=True):
     labels: int = 0
     window: int = 0
     panel: dict[str, Any] | None = None
+    false_passes: dict[str, Any] | None = None
     judges: dict[str, dict[str, Any]] = field(default_factory=dict)
     history: list[dict[str, Any]] = field(default_factory=list)
     canary: dict[str, Any] | None = None

@@ -876,7 +876,7 @@ export interface components {
         /** Alarm */
         Alarm: {
             /** @enum {unknown} */
-            kind: "abstentions" | "canary" | "corrections" | "judge_error" | "kendall_tau" | "panel_error" | "served_model" | "votes";
+            kind: "abstentions" | "canary" | "corrections" | "false_passes" | "judge_error" | "kendall_tau" | "panel_error" | "served_model" | "votes";
             /** @description Null where it concerns the panel. */
             judge: string | null;
             /** @description What was seen, for a person to read. */
@@ -1821,7 +1821,7 @@ export interface components {
         /** CalibrationWarning */
         CalibrationWarning: {
             /** @enum {unknown} */
-            code: "bound_lost" | "incomplete_fit" | "judge_gone" | "labels_corrected" | "labels_may_be_evicted" | "labels_may_be_lost" | "scope_changed";
+            code: "bound_lost" | "disputes_deleted" | "incomplete_fit" | "judge_gone" | "labels_corrected" | "labels_may_be_evicted" | "labels_may_be_lost" | "scope_changed";
             detail: string;
         };
         /**
@@ -2215,6 +2215,11 @@ export interface components {
              * @default null
              */
             panel?: components["schemas"]["ErrorTrend"] | null;
+            /**
+             * @description For `check`: the panel, on the `fail` labels alone.
+             * @default null
+             */
+            false_passes?: components["schemas"]["ErrorTrend"] | null;
             /** @default {} */
             judges?: {
                 [key: string]: components["schemas"]["ErrorTrend"];

@@ -19,6 +19,7 @@ from venire._stats.drift.kendall import tau_b
 from venire._stats.drift.labelled import count_labels
 from venire._stats.drift.observation import Observation, observe
 from venire._stats.drift.paired import count_canary
+from venire._stats.drift.rise import check_refit
 from venire._stats.drift.state import DriftEvidence
 from venire._stats.drift.summary import drift_of
 from venire._stats.drift.traffic import BLOCK, Traffic, count_traffic
@@ -91,6 +92,94 @@ def test_an_early_stop_is_withdrawn_by_its_first_judge_though_the_pool_corrects_
 def test_with_the_first_judge_gone_an_early_stop_relies_on_the_next():
     assert baseline_of(fitted(early_stop=True), {"gpt"}).first_judge == "claude"
     assert baseline_of(fitted()).first_judge is None
+
+
+def test_a_judge_that_had_an_alarm_withdraws_once_it_is_asked_first():
+    version = fitted(early_stop=True)
+    wrong = [Observation(bytes(n), 0, {"claude": 1}) for n in range(30)]
+    monitor, without = counted(wrong, baseline_of(version)), baseline_of(version, {"gpt"})
+    assert monitor.withdrawal is None
+
+    count_labels(monitor, without, wrong[:1], window=200, min_kendall_tau=0.4, now=NOW)
+
+    assert [(a.judge, a.withdraws) for a in monitor.alarms] == [("claude", True)]
+
+
+def with_rare_failures(labels, *, missed_in_ten):
+    """A tenth of the outputs are bad, and the panel is wrong on a ninth of the good ones."""
+    bad = [float(n % 10 < missed_in_ten) for n in range(labels // 10)]
+    return [
+        Observation(n.to_bytes(2), float(n % 10 == 5), {})
+        if n % 10
+        else Observation(n.to_bytes(2), bad[n // 10], {}, false_pass=bad[n // 10])
+        for n in range(labels)
+    ]
+
+
+RARE_FAILURES = structs.replace(panel_baseline(0.11, 3000), false_passes=ErrorRate(0.1, 300))
+
+
+def test_a_rise_in_false_passes_withdraws_though_the_whole_error_hardly_moves():
+    assert not counted(with_rare_failures(1000, missed_in_ten=1), RARE_FAILURES).alarms
+
+    monitor = counted(with_rare_failures(1000, missed_in_ten=4), RARE_FAILURES)
+
+    drift = drift_of(monitor, RARE_FAILURES, min_kendall_tau=0.4)
+    assert causes(monitor) == {("false_passes", None)}
+    assert (drift.withdrawn, drift.false_passes.level, drift.false_passes.error) == (True, 1, 0.4)
+    assert drift.panel.level < 0.5
+
+
+def test_a_refit_does_not_absorb_a_rise_in_false_passes():
+    def refit(labels, missed_in_ten, **suspect):
+        later = with_rare_failures(labels, missed_in_ten=missed_in_ten)
+        periods = [with_rare_failures(3000, missed_in_ten=1), later]
+        named = {(kind, None): starts for kind, starts in suspect.items()}
+        return check_refit(periods, RARE_FAILURES, worth=1, suspect=named)
+
+    assert refit(1000, 1).belied_by is None
+    assert refit(1000, 4).belied_by.kind == "false_passes"
+    early = refit(200, 4)
+    assert (early.belied_by, early.carried.false_passes.labels) == (None, 20)
+    assert refit(200, 4, false_passes=[1]).belied_by.kind == "false_passes"
+    assert refit(200, 4, panel_error=[1]).belied_by is None
+
+
+@pytest.mark.parametrize("first", ["gpt", "claude", None])
+def test_a_refit_does_not_absorb_the_decline_of_an_early_stops_first_judge(first):
+    def period(labels, wrong_in_ten):
+        losses = ({"gpt": float(n % 10 < wrong_in_ten), "claude": 0.0} for n in range(labels))
+        return [Observation(b"", 0.0, each) for each in losses]
+
+    judges = dict.fromkeys(("gpt", "claude"), ErrorRate(0.1, 1000))
+    baseline = structs.replace(panel_baseline(0.01, 1000), judges=judges, first_judge=first)
+    early, late = (
+        check_refit([period(1000, 1), period(n, 4)], baseline, worth=1, suspect={})
+        for n in (10, 100)
+    )
+
+    watched = ["gpt"] * (first == "gpt")
+    assert (early.belied_by, list(early.carried.judges)) == (None, watched)
+    assert [test.judge for test in [late.belied_by] if test] == watched
+
+
+@pytest.mark.parametrize("scope", [{}, {"early_stop": True}, {"method": "split"}], ids=str)
+def test_false_passes_are_counted_as_the_fit_counted_them(scope):
+    samples, version = world().samples(100, seed=3), fitted(**scope)
+    seen = observed(samples, **scope)
+
+    assert [each.false_pass for each in seen] == [
+        each.panel if sample.label == "fail" else None
+        for each, sample in zip(seen, samples, strict=True)
+    ]
+    fitted_share = baseline_of(version).false_passes.error
+    assert fitted_share == pytest.approx(1 - version.report.panel.tnr)
+
+
+@pytest.mark.parametrize("task", ["compare", "score"])
+def test_only_a_check_has_false_passes(task):
+    assert baseline_of(fitted(task)).false_passes is None
+    assert {each.false_pass for each in observed(world(task).samples(20), task)} == {None}
 
 
 def test_corrections_are_held_against_the_whole_pool_where_a_trained_judge_may_stop_sooner():

@@ -49,6 +49,28 @@ def test_a_restore_brings_everything_back_and_calls_no_judge(new, fitted, vendor
     assert len(vendor.calls) - calls == 3, "the one new label"
 
 
+@pytest.mark.parametrize("order", [1, -1], ids=["as it was", "swapped"])
+@pytest.mark.parametrize("restored", ["the first answer", "the later one"])
+def test_merging_two_copies_of_a_label_keeps_the_blind_answer(new, restored, order):
+    def holding(row):
+        new.call("DELETE")
+        new.define("compare").add([row])
+        return new.back_up()
+
+    candidates, (first, second) = [{"output": "GOOD"}, {"output": "poor"}], "ab"[::order]
+    shown = holding({"candidates": candidates, "label": "a", "blind_label": "a"})
+    later = holding({"candidates": candidates[::order], "label": second})
+    new.call("DELETE")
+
+    for backup in (later, shown) if restored == "the first answer" else (shown, later):
+        new.restore(backup).raise_for_status()
+
+    [row] = new.labels()
+    assert (row["label"], row["blind_label"]) == (second, first)
+    earlier = new.call("GET", f"/labels/{row['id']}").json()["history"]
+    assert [each["label"] for each in earlier] == [first, second]
+
+
 def test_restoring_into_a_remade_calibration_keeps_the_withdrawal_and_both_sides(new, fitted):
     withdraw(new, fitted)
     backup = new.back_up()

@@ -1,6 +1,7 @@
 """The early stop and the bound on false passes, through the service and the commands."""
 
 import json
+import re
 
 import pytest
 
@@ -8,7 +9,7 @@ from tests.support.redis_servers import wait_until
 from tests.support.scripted_vendor import Reply
 from tests.support.service import ballot, compare, judge_of, run_venire
 from tests.workflows.calibrations.labelling import Calibration, config, item, labels, skilled
-from tests.workflows.calibrations.test_drift import drift_once, is_withdrawn, noisy
+from tests.workflows.calibrations.test_drift import altered, causes, drift_once, is_withdrawn, noisy
 
 
 @pytest.fixture(scope="module")
@@ -66,6 +67,25 @@ def test_its_first_judge_turned_to_noise_withdraws_the_guarantee(service, vendor
 
     assert "gpt" in [each["judge"] for each in drift["alarms"] if each["withdraws"]]
     wait_until(lambda: is_withdrawn(calibration))
+
+
+def test_a_refit_that_comes_before_any_alarm_finds_the_first_judges_decline(new, early, vendor):
+    def slipping(call):
+        """The judges never err together, so the whole pool is always right."""
+        number = int(re.search(r"(?:item|harder) (\d+)", call.user)[1])
+        erring = "gpt" if "harder" in call.user else {0: "claude", 1: "gemini"}.get(number % 11)
+        return ballot("pass" if ("GOOD" in call.user) != (judge_of(call) == erring) else "fail")
+
+    vendor.script = slipping
+    new.define(early_stop=True).add(labels(200, start=40000))
+    new.load(altered(early.export(), prompt="stale, so that no label is counted"))
+    new.add([item(f"poor harder {n}", label="fail") for n in range(3)])
+    new.add([item(f"GOOD harder {n}", label="pass") for n in range(3)])
+
+    state = new.fit()
+
+    assert "first judge, `gpt`, is wrong on 100% of the latest 6" in state["error"]["detail"]
+    assert (state["drift"]["withdrawn"], causes(state["drift"])) == (True, {("judge_error", "gpt")})
 
 
 def test_where_a_tie_goes_either_way_no_tie_label_is_disputed(service):

@@ -217,6 +217,29 @@ def test_correcting_the_disputed_labels_does_not_flatter_the_certificate(desk):
     assert after["panel"]["accuracy"] < 0.96
 
 
+def test_deleting_a_disputed_label_warns_until_all_are_deleted_and_through_a_backup(desk):
+    def warned():
+        return [w["detail"] for w in desk.state()["warnings"] if w["code"] == "disputes_deleted"]
+
+    rows = labels(120)
+    desk.add([*(row | {"label": other(row["label"])} for row in rows[:6]), *rows[6:]])
+    desk.fit()
+    disputed = [each["id"] for each in desk.call("GET", "/disputes").json()["disputes"]]
+    undisputed = next(row["id"] for row in desk.labels() if row["id"] not in disputed)
+
+    desk.call("DELETE", f"/labels/{undisputed}").raise_for_status()
+    assert not warned()
+    for id in disputed[:2]:
+        desk.call("DELETE", f"/labels/{id}").raise_for_status()
+    backup = desk.back_up()
+    desk.call("DELETE")
+    desk.restore(backup).raise_for_status()
+
+    assert "disputed them: 2." in warned()[0]
+    desk.call("DELETE", "/labels")
+    assert not warned()
+
+
 def test_each_planned_fit_is_made_once_whichever_replica_sees_it_due(desk, tmp_path, vendor, redis):
     desk.define(target_error=0.1).add(labels(99))
     desk.add([row | {"sampling": "targeted"} for row in labels(5, start=500)])

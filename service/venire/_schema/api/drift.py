@@ -18,6 +18,7 @@ AlarmKind = Literal[
     "votes",
     "abstentions",
     "corrections",
+    "false_passes",
 ]
 Level = Annotated[float, Meta(ge=0, le=1, description="The CUSUM: 0 is calm, and 1 is an alarm.")]
 
@@ -118,6 +119,9 @@ class Drift(Struct, frozen=True, kw_only=True):
     labels: Annotated[int, Meta(description="The random labels judged since the fit.")] = 0
     window: Annotated[int, Meta(description="How many of the latest the figures cover.")] = 0
     panel: Annotated[ErrorTrend | None, Meta(description="Null before the first fit.")] = None
+    false_passes: Annotated[
+        ErrorTrend | None, Meta(description="For `check`: the panel, on the `fail` labels alone.")
+    ] = None
     judges: dict[str, ErrorTrend] = {}
     history: Annotated[
         list[DriftPoint], Meta(description="At most 100 points since the fit, oldest first.")

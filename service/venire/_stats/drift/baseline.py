@@ -18,13 +18,14 @@ class Baseline(Struct, frozen=True, kw_only=True):
     judges: dict[str, ErrorRate]
     kendall_tau: float | None
     first_judge: str | None = None  # of an early stop, whose verdicts may rest on it alone
+    false_passes: ErrorRate | None = None  # where the fit could certify a bound on them
 
 
 def baseline_of(calibration: Calibration, gone: Collection[str] = ()) -> Baseline:
     """A judge that never sits cannot harm a verdict, so it is not monitored."""
     report = calibration.report
     seated = {name: j.performance for name, j in report.judges.items() if j.weight is not None}
-    baseline = baseline_from(report.panel, seated, worth=label_worth(report.curve, report.held_out))
+    baseline = baseline_from(report.panel, seated, curve=report.curve, held_out=report.held_out)
     seating = seating_without(calibration, gone)
     if seating and seating.lead_model:
         first = next(name for name in seating.lead_model.order if name not in gone)
@@ -34,17 +35,25 @@ def baseline_of(calibration: Calibration, gone: Collection[str] = ()) -> Baselin
     # The judges that are left are held to what the fit found of them.
     whole = widest(seating.ladder)
     panel = ErrorRate(whole.error, whole.effective_labels)
-    return structs.replace(baseline, panel=panel, kendall_tau=None)
+    return structs.replace(
+        baseline, panel=panel, false_passes=_false_passes(seating.ladder), kendall_tau=None
+    )
 
 
 def baseline_from(
-    panel: Performance, judges: Mapping[str, Performance], *, worth: float
+    panel: Performance,
+    judges: Mapping[str, Performance],
+    *,
+    curve: Sequence[ThresholdTest],
+    held_out: int,
 ) -> Baseline:
+    worth = label_worth(curve, held_out)
     rates = {name: _rate(performance, worth) for name, performance in judges.items()}
     return Baseline(
         panel=_rate(panel, worth),
         judges={name: rate for name, rate in rates.items() if rate},
         kendall_tau=panel.kendall_tau,
+        false_passes=_false_passes(curve, panel),
     )
 
 
@@ -58,6 +67,17 @@ def label_worth(curve: Sequence[ThresholdTest], held_out: int) -> float:
     if not curve or not (decided := curve[-1].decided * held_out):
         return 1.0
     return min(curve[-1].effective_labels / decided, 1.0) or 1.0
+
+
+def _false_passes(
+    tests: Sequence[ThresholdTest], panel: Performance | None = None
+) -> ErrorRate | None:
+    """The whole `panel`'s where it is known: the tests may be those of an early stop."""
+    passes = widest(tests).passes if tests else None
+    if not (passes and passes.fail_labels):
+        return None
+    tnr = panel.tnr if panel else None
+    return ErrorRate(passes.false_pass if tnr is None else round(1 - tnr, 6), passes.fail_labels)
 
 
 def _rate(performance: Performance, worth: float) -> ErrorRate | None:

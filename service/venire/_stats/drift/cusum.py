@@ -15,6 +15,7 @@ from venire._stats.drift.baseline import ErrorRate
 
 # At a limit of h, the worst steady error rate alarms in about 150·exp(-h) of runs of 2,000 labels.
 PANEL_LIMIT = 9.0
+FALSE_PASS_LIMIT = 10.0  # higher, since its false alarms add to the panel's
 _JUDGES_LIMIT = 8.5  # shared out among the judges
 _LEAST_RISE, _GREATEST_RISE = 1.5, 3.0
 # As if a correlation of a seventh joined the errors of one group.

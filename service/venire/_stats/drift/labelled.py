@@ -1,10 +1,11 @@
 """Counts the random labels that came after a fit, and raises the alarms that they justify."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from venire._stats.drift.baseline import Baseline, ErrorRate
-from venire._stats.drift.cusum import PANEL_LIMIT, Cusum, judge_limit, step
+from venire._stats.drift.cusum import Cusum, step
+from venire._stats.drift.error_tests import ErrorTest, error_tests
 from venire._stats.drift.kendall import has_fallen
 from venire._stats.drift.observation import Observation
 from venire._stats.drift.state import DriftEvidence
@@ -20,8 +21,9 @@ def count_labels(
     min_kendall_tau: float,
     now: datetime,
 ) -> None:
+    tests = error_tests(baseline)
     for observation in observations:
-        _test_errors(monitor, baseline, observation, now)
+        _test_errors(monitor, tests, observation, now)
         monitor.window.append(observation)
         del monitor.window[:-window]
         monitor.labels += 1
@@ -32,35 +34,30 @@ def count_labels(
 
 
 def _test_errors(
-    monitor: DriftEvidence, baseline: Baseline, seen: Observation, now: datetime
+    monitor: DriftEvidence, tests: Sequence[ErrorTest], seen: Observation, now: datetime
 ) -> None:
     """A sum that has reached its limit stays there, as its alarm does."""
     mates = [earlier for earlier in monitor.window if earlier.group == seen.group]
-    if baseline.panel and seen.panel is not None and monitor.panel.total < PANEL_LIMIT:
-        group = [mate.panel for mate in mates if mate.panel is not None]
-        monitor.panel = step(monitor.panel, baseline.panel, seen.panel, group=group)
-        if monitor.panel.total >= PANEL_LIMIT:
-            detail = _rise("The panel", monitor.panel, baseline.panel)
-            monitor.alarm("panel_error", None, detail, now=now)
-
-    limit = judge_limit(len(baseline.judges))
-    for judge, fitted in baseline.judges.items():
-        cusum = monitor.judges.get(judge) or Cusum()
-        if judge in seen.judges and cusum.total < limit:
-            group = [mate.judges[judge] for mate in mates if judge in mate.judges]
-            monitor.judges[judge] = cusum = step(cusum, fitted, seen.judges[judge], group=group)
-            if cusum.total >= limit:
-                detail = _rise(f"The judge `{judge}`", cusum, fitted)
-                # The panel's test hears the others correct this judge. An early stop may not.
-                if is_first := judge == baseline.first_judge:
-                    detail += " The early stop relies on it most."
-                monitor.alarm("judge_error", judge, detail, now=now, withdraws=is_first)
+    for test in tests:
+        if test.fitted is None:
+            continue
+        cusum, loss = test.sum_in(monitor), test.loss(seen)
+        if loss is not None and cusum.total < test.limit:
+            group = [each for each in map(test.loss, mates) if each is not None]
+            test.keep(monitor, cusum := step(cusum, test.fitted, loss, group=group))
+        if cusum.total >= test.limit:
+            detail = _rise(test, cusum, test.fitted)
+            monitor.alarm(test.kind, test.judge, detail, now=now, withdraws=test.withdraws)
 
 
-def _rise(who: str, cusum: Cusum, fitted: ErrorRate) -> str:
+def _rise(test: ErrorTest, cusum: Cusum, fitted: ErrorRate) -> str:
+    who = f"The judge `{test.judge}`" if test.judge else "The panel"
+    detail = (
+        f"{who} was wrong on {cusum.errors / cusum.labels:.0%} of {cusum.labels} new {test.labels} "
+        f"in a row, against {(cusum.against or fitted).error:.0%} in the fit."
+    )
     return (
-        f"{who} was wrong on {cusum.errors / cusum.labels:.0%} of {cusum.labels} new labels in a "
-        f"row, against {(cusum.against or fitted).error:.0%} in the fit."
+        f"{detail} The early stop relies on it most." if test.judge and test.withdraws else detail
     )
 
 

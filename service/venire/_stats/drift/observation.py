@@ -22,6 +22,7 @@ class Observation(Struct, frozen=True, array_like=True):
     panel: float | None  # the loss, from 0 to 1; None where there was no vote to weigh
     judges: dict[str, float]
     ranks: tuple[float, float] | None = None  # the score and the label, where they have an order
+    false_pass: float | None = None  # the panel's loss again, where the label is `fail`
 
 
 def observe(
@@ -54,9 +55,11 @@ def observe(
     if is_free:
         return Observation(key, 0.0, losses, ranks)
     if isinstance(leaning, str | float | int):
-        return Observation(key, float(not shape.agree(leaning, label)), losses, ranks)
-    is_toss = isinstance(shape, TwoSided) and label in shape.sides
-    return Observation(key, 0.5 if is_toss else 1.0, losses, ranks)
+        loss = float(not shape.agree(leaning, label))
+    else:
+        loss = 0.5 if isinstance(shape, TwoSided) and label in shape.sides else 1.0
+    is_bad = isinstance(shape, TwoSided) and label == shape.worst
+    return Observation(key, loss, losses, ranks, loss if is_bad else None)
 
 
 def held_verdicts(ballots: Iterable[Ballot]) -> dict[str, set[Verdict]]:

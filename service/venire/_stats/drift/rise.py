@@ -5,18 +5,22 @@ Each fit therefore looks back over every label, in the order of arrival, and not
 version.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import chain
 from math import log
 from typing import NamedTuple
 
 from msgspec import structs
 
-from venire._stats.drift.baseline import ErrorRate
-from venire._stats.drift.cusum import PANEL_LIMIT, Cusum, step
+from venire._stats.drift.baseline import Baseline, ErrorRate
+from venire._stats.drift.cusum import Cusum, step
+from venire._stats.drift.error_tests import ErrorTest, error_tests
+from venire._stats.drift.observation import Observation
+from venire._stats.drift.state import DriftEvidence
 
-# Of the log-likelihood ratio. It allows for every split at every refit, and was set by simulation.
-_LIMIT = 8.0
+# The log-likelihood ratio's limit lies this far under the CUSUM's. It allows for every split at
+# every refit, and was set by simulation.
+_UNDER_CUSUM = 1.0
 _AFTER_WITHDRAWAL = 1.645**2 / 2  # one-sided, at 5%
 
 Periods = Sequence[Sequence[float]]  # the losses on random labels, from one mark to the next
@@ -30,26 +34,38 @@ class Rise(NamedTuple):
 
 
 class RefitFinding(NamedTuple):
-    rise: Rise | None  # the likeliest
-    is_belied: bool  # whether the fit's guarantee would not hold
-    carried: Cusum  # where the new version's test of the panel starts
+    belied_by: ErrorTest | None  # the test that shows that the fit's guarantee would not hold
+    rise: Rise | None  # that test's, or else the panel's
+    carried: DriftEvidence  # where the new version's tests start
 
 
-def check_refit(periods: Periods, *, worth: float, suspect: Sequence[int] = ()) -> RefitFinding:
-    """`worth` is what one label counts for. A withdrawal makes the periods that it names `suspect`.
+def check_refit(
+    periods: Sequence[Sequence[Observation]],
+    baseline: Baseline,
+    *,
+    worth: float,
+    suspect: Mapping[tuple[str, str | None], Sequence[int]],
+) -> RefitFinding:
+    """Run each test that can withdraw a guarantee. `worth` is what one label counts for.
 
-    A rise from one of those has been seen before, so it takes far less evidence to confirm it.
+    `suspect` has the periods that withdrawals name, by a test's kind and judge. A rise from one of
+    those has been seen before, so it takes far less evidence to confirm it.
     """
-    rises = _rises(periods, worth)
-    for start in suspect:
-        if start in rises and rises[start].evidence >= _AFTER_WITHDRAWAL:
-            return RefitFinding(rises[start], True, Cusum())
-    steepest = max(rises.values(), key=lambda rise: rise.evidence, default=None)
-    if steepest is None:
-        return RefitFinding(None, False, Cusum())
-    carried = _sum_since(steepest, periods, worth)
-    is_belied = steepest.evidence >= _LIMIT or carried.total >= PANEL_LIMIT
-    return RefitFinding(steepest, is_belied, carried)
+    carried, panels_rise = DriftEvidence(), None
+    for test in (each for each in error_tests(baseline) if each.withdraws):
+        losses = [[x for x in map(test.loss, period) if x is not None] for period in periods]
+        rises = _rises(losses, worth)
+        for start in suspect.get((test.kind, test.judge), ()):
+            if start in rises and rises[start].evidence >= _AFTER_WITHDRAWAL:
+                return RefitFinding(test, rises[start], DriftEvidence())
+        if steepest := max(rises.values(), key=lambda rise: rise.evidence, default=None):
+            cusum = _sum_since(steepest, losses, worth)
+            if max(steepest.evidence + _UNDER_CUSUM, cusum.total) >= test.limit:
+                return RefitFinding(test, steepest, DriftEvidence())
+            test.keep(carried, cusum)
+        if test.kind == "panel_error":
+            panels_rise = steepest
+    return RefitFinding(None, panels_rise, carried)
 
 
 def _rises(periods: Periods, worth: float) -> dict[int, Rise]:

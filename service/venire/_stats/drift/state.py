@@ -27,6 +27,7 @@ class DriftEvidence(Struct, kw_only=True):
     counted_at: datetime | None = None
     window: list[Observation] = []
     panel: Cusum = field(default_factory=Cusum)
+    false_passes: Cusum = field(default_factory=Cusum)
     judges: dict[str, Cusum] = {}
     history: list[DriftPoint] = []
     history_stride: int = 5
@@ -54,11 +55,16 @@ class DriftEvidence(Struct, kw_only=True):
         withdraws: bool = False,
     ) -> None:
         """Only labels can show that the panel errs more, so only they withdraw the guarantee."""
-        if not self.has_alarm(kind, judge):
-            withdraws |= kind in ("panel_error", "canary", "corrections")
-            self.alarms.append(
-                Alarm(kind=kind, judge=judge, detail=detail, withdraws=withdraws, raised_at=now)
-            )
+        withdraws |= kind in ("panel_error", "canary", "corrections")
+        # A judge with an alarm may come to be asked first, once the one before it is retired.
+        if any(
+            (a.kind, a.judge) == (kind, judge) and a.withdraws >= withdraws for a in self.alarms
+        ):
+            return
+        self.clear(kind, judge)
+        self.alarms.append(
+            Alarm(kind=kind, judge=judge, detail=detail, withdraws=withdraws, raised_at=now)
+        )
 
     def clear(self, kind: AlarmKind, judge: str | None) -> None:
         self.alarms = [a for a in self.alarms if (a.kind, a.judge) != (kind, judge)]

@@ -175,7 +175,7 @@ class FitJob:
         except ProblemError as error:
             if isinstance(error, BeliedFitError):
                 await self._drift_store.note_belied_fit(
-                    tenant, head, error.finding, rise_after=error.rise_after
+                    tenant, head, error.test, error.finding, rise_after=error.rise_after
                 )
             return FitRecord(progress=progress, error=error.problem)
         comparison = compare_versions(active, version, head.bounds_in_use) if active else None

@@ -49,6 +49,7 @@ class Head(Struct, frozen=True, kw_only=True):
     random_labels: int  # counted only once there has been a `target_error`
     review_job: str | None  # the latest that judges supplied items
     corrected: int  # the number of the last label that replaced another
+    deleted_disputes: int  # how many random labels were deleted while the panel disputed them
     active: int | None
     staged: int | None
     digests: dict[int, str]  # by version
@@ -121,6 +122,7 @@ class CalibrationStore:
             active=int(head["active"]) if "active" in head else None,
             staged=int(head["staged"]) if "staged" in head else None,
             corrected=int(head.get("corrected", 0)),
+            deleted_disputes=int(head.get("deleted_disputes", 0)),
             digests={n: each.decode() for n, each in _by_version(head, "version:").items()},
             fit=FitRecord.unpack(head["fit"]) if "fit" in head else None,
             fit_job=head["fit_job"].decode() if "fit_job" in head else None,

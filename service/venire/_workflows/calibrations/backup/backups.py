@@ -126,6 +126,7 @@ class Backups:
                 has_unchecked_corrections=bool(unchecked) or head.corrected > before.corrected,
                 withdrawals=head.withdrawals,
                 arrivals=arrivals,
+                deleted_disputes=head.deleted_disputes,
             )
         ]
         for number in sorted(notes):

@@ -45,6 +45,7 @@ class CalibrationLine(_Line, frozen=True, kw_only=True, tag="calibration"):
     has_unchecked_corrections: bool
     withdrawals: list[PlacedWithdrawal]
     arrivals: dict[_LabelId, _Number]  # deleted labels too, so that none is counted twice
+    deleted_disputes: _Number = 0
 
 
 class VersionLine(_Line, frozen=True, kw_only=True, tag="version"):

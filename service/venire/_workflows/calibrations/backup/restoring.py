@@ -90,7 +90,9 @@ class Restoration:
         placing = placing_for(backup, head, await calibration_store.arrivals(address))
         self = cls(backup, head, placing, tenant=tenant, stores=stores, most_labels=most_labels)
         revision = self._place(backup.revision)
-        await self._run("begin", revision, backup.latest or "", backup.draw)
+        await self._run(
+            "begin", revision, backup.latest or "", backup.draw, backup.deleted_disputes
+        )
         withdrawals = [placed(each, self._place) for each in backup.withdrawals]
         await calibration_store.add_withdrawals(head, withdrawals)
         for bound, at in backup.bounds.items():

@@ -12,6 +12,8 @@ from venire._engine.prepared_request import build_case
 from venire._panel.calibrated.scope import within_scope
 from venire._panel.panel import Panel
 from venire._panel.tasks import Task, read_label
+from venire._panel.tasks.compare import Compare
+from venire._schema.api.ballots import Verdict
 from venire._schema.api.calibration import Scope
 from venire._schema.api.labels import ClaimedField, LabelConflict, LabelRevision, LabelRow
 from venire._schema.api.request import UNWATCHED, EvaluationRequest
@@ -46,8 +48,7 @@ class Entry(Struct, frozen=True, kw_only=True):
     claim: bytes  # equal for duplicates, in whichever order their candidates come
     label: Label
     count: int  # how often the random sample held the item, which is stored apart
-    task: Task
-    is_mirrored: bool  # whether the row's order of candidates is not the claim's
+    mirror: Task | None  # the task, where the row's order of candidates is not the claim's
 
     def takes_place_of(self, stored_claim: bytes, *, replace: bool) -> bool:
         """A person's label always replaces a model's, and a model's never a person's."""
@@ -65,18 +66,12 @@ class Entry(Struct, frozen=True, kw_only=True):
         """Return the label to store, with the history of the one whose place it takes."""
         if stored is None:
             return self.label
-        history, blind, row = stored.history, stored.row.get("blind_label"), self.label.row
-        if _first_output(stored.row) != _first_output(row):
-            swap = self.task.in_callers_order
-            history = [structs.replace(each, label=swap(each.label, "ba")) for each in history]
-            blind = blind and swap(blind, "ba")
-        if blind is not None and stored.row.get("source") != "model":
-            row = row | {"blind_label": blind}
+        history, blind = _said_in(stored, order_of=self.label)
+        row = self.label.row if blind is None else self.label.row | {"blind_label": blind}
         return structs.replace(self.label, row=row, replaced=_kept(history))
 
     def conflict_with(self, stored_claim: bytes) -> LabelConflict:
-        mirror = self.task if self.is_mirrored else None
-        was, now = (_mirrored(_decoded(claim), mirror) for claim in (stored_claim, self.claim))
+        was, now = (_mirrored(_decoded(each), self.mirror) for each in (stored_claim, self.claim))
         field = next(name for name in _CLAIMED if was[name] != now[name])
         return LabelConflict(
             line=self.line, id=self.id, field=field, stored=was[field], sent=now[field]
@@ -114,8 +109,7 @@ async def entry_for(row: LabelRow, scope: Scope, panel: Panel, *, line: int = 1)
         claim=msgspec.json.encode(_mirrored(claim, mirror)),
         label=record_for(fields),
         count=row.count if row.sampling == "random" else 0,
-        task=task,
-        is_mirrored=mirror is not None,
+        mirror=mirror,
     )
 
 
@@ -140,13 +134,23 @@ def precedence(label: Label) -> tuple[bool, float]:
 
 
 def with_history_of(label: Label, other: Label) -> Label:
-    """Add what another copy of the label said. A swapped pair's verdicts would read wrongly."""
-    known = label.history
-    missing = [each for each in other.history if each not in known]
-    if not missing or _first_output(label.row) != _first_output(other.row):
-        return label
+    """Add what an earlier copy of the label said. Its blind answer came first, and so certifies."""
+    (history, blind), known = _said_in(other, order_of=label), label.history
+    missing = [each for each in history if each not in known]
     history = sorted([*label.replaced, *missing], key=lambda each: each.added_at.timestamp())
-    return structs.replace(label, replaced=_kept(history))
+    row = label.row if blind is None else label.row | {"blind_label": blind}
+    return structs.replace(label, row=row, replaced=_kept(history))
+
+
+def _said_in(label: Label, *, order_of: Label) -> tuple[list[LabelRevision], Verdict | None]:
+    """Return its history and a person's blind answer, for another copy's order of candidates."""
+    history = label.history
+    blind = None if label.row.get("source") == "model" else label.row.get("blind_label")
+    if _first_output(label.row) == _first_output(order_of.row):
+        return history, blind
+    swap = Compare().in_callers_order  # only a pair has two orders
+    history = [structs.replace(each, label=swap(each.label, "ba")) for each in history]
+    return history, blind and swap(blind, "ba")
 
 
 def _kept(history: list[LabelRevision]) -> list[LabelRevision]:

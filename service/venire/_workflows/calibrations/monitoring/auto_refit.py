@@ -8,7 +8,7 @@ from venire._panel.tasks import read_label
 from venire._schema.api.calibration import Calibration
 from venire._schema.errors import ProblemError
 from venire._stats.drift.baseline import baseline_of
-from venire._stats.drift.observation import observe
+from venire._stats.drift.observation import Observation, observe
 from venire._stats.drift.paired import objection_to
 from venire._workflows.calibrations.labels.entries import certifying_label, labelled_request
 from venire._workflows.calibrations.records import AutoRefit, JudgedLabel
@@ -33,26 +33,25 @@ def require_no_worse(
     pool: StalenessChecker,
 ) -> None:
     """Both versions are tested on the same ballots."""
-    losses = zip(
-        *(map(loss_under(v, pool), held_out) for v in (incumbent, challenger)), strict=True
-    )
+    before, after = observer_for(incumbent, pool), observer_for(challenger, pool)
+    losses = ((before(each).panel, after(each).panel) for each in held_out)
     pairs = [(old, new) for old, new in losses if old is not None and new is not None]
     if objection := objection_to(pairs, fitted=baseline_of(challenger).panel):
         raise ProblemError("invalid_request", objection, field="labels")
 
 
-def loss_under(
+def observer_for(
     version: Calibration, pool: StalenessChecker
-) -> Callable[[JudgedLabel], float | None]:
+) -> Callable[[JudgedLabel], Observation]:
     panel = pool.panel(version.scope.panel)
 
-    def loss(judged: JudgedLabel) -> float | None:
+    def observed(judged: JudgedLabel) -> Observation:
         request, row = labelled_request(judged.label, version.scope)
         case = open_case(request, panel, calibration=version, familiarity=judged.familiarity)
         label = read_label(certifying_label(row), request)
-        return observe(case, judged.ballots, label, group=None).panel
+        return observe(case, judged.ballots, label, group=None)
 
-    return loss
+    return observed
 
 
 def _is_test(judged: JudgedLabel, challenge: AutoRefit) -> bool:

@@ -12,6 +12,7 @@ from venire._engine.tenants import Tenant
 from venire._schema.api.drift import Alarm, RecordedWithdrawal, Refit
 from venire._schema.config.monitoring import DriftConfig
 from venire._schema.errors import StoreError
+from venire._stats.drift.error_tests import ERROR_KINDS, ErrorTest
 from venire._stats.drift.state import is_innocent
 from venire._telemetry.logs import get_logger
 from venire._telemetry.metrics import Metrics
@@ -90,14 +91,13 @@ class DriftStore:
         await self.change(tenant, head, version, note)
 
     async def note_belied_fit(
-        self, tenant: Tenant, head: Head, finding: str, *, rise_after: int
+        self, tenant: Tenant, head: Head, test: ErrorTest, finding: str, *, rise_after: int
     ) -> None:
         """The labels that belie a new fit belie the older ones too."""
 
         def withdraw(state: DriftState) -> DriftState:
-            state.monitor.alarm(
-                "panel_error", None, f"A refit was {finding}.", now=datetime.now(UTC)
-            )
+            now = datetime.now(UTC)
+            state.monitor.alarm(test.kind, test.judge, finding, now=now, withdraws=True)
             return structs.replace(state, rise_after=rise_after)
 
         if (version := head.watched) and version in head.unwithdrawn:
@@ -109,8 +109,10 @@ class DriftStore:
         notes = await self._calibration_store.notes(head.address)
         fitted_at = rise_after = notes[version].revision if version in notes else 0
         first_labels, answered_by = [], []
-        if alarm.kind == "panel_error":
+        if alarm.kind in ERROR_KINDS:
             rise_after = state.rise_after or fitted_at
+            if alarm.kind != "panel_error":  # the monitor notes only where the panel's rise began
+                rise_after = min(rise_after, fitted_at)
             arrivals = self._calibration_store.arrivals
             first_labels = [*await arrivals(head.address, after=rise_after, most=_FIRST_LABELS)]
         elif alarm.kind == "corrections":

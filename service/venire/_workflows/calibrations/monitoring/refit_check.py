@@ -2,6 +2,7 @@
 
 import hashlib
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -9,11 +10,12 @@ from msgspec import structs
 
 from venire._schema.api.calibration import Calibration
 from venire._schema.errors import ProblemError
-from venire._stats.drift.baseline import label_worth
+from venire._stats.drift.baseline import baseline_of, label_worth
+from venire._stats.drift.error_tests import ERROR_KINDS, ErrorTest
+from venire._stats.drift.observation import Observation
 from venire._stats.drift.rise import Rise, check_refit
-from venire._stats.drift.state import DriftEvidence
 from venire._workflows.calibrations.evidence import PlacedWithdrawal
-from venire._workflows.calibrations.monitoring.auto_refit import loss_under
+from venire._workflows.calibrations.monitoring.auto_refit import observer_for
 from venire._workflows.calibrations.monitoring.drift_state import DriftState
 from venire._workflows.calibrations.monitoring.drift_store import DriftStore
 from venire._workflows.calibrations.records import JudgedLabel
@@ -30,14 +32,16 @@ class RefitCheck(NamedTuple):
 class BeliedFitError(ProblemError):
     """The latest labels contradict the fit, and so every version before it too."""
 
-    def __init__(self, rise: Rise, *, rise_after: int) -> None:
-        self.rise_after = rise_after
-        self.finding = (
-            f"wrong on {rise.after.error:.0%} of the latest {rise.after.labels} random labels, "
-            f"against {rise.before.error:.0%} of the {rise.before.labels} before"
+    def __init__(self, test: ErrorTest, rise: Rise, *, rise_after: int) -> None:
+        self.test, self.rise_after = test, rise_after
+        whose = f"'s first judge, `{test.judge}`," if test.judge else ""
+        found = (
+            f"wrong on {rise.after.error:.0%} of the latest {rise.after.labels} random "
+            f"{test.labels}, against {rise.before.error:.0%} of the {rise.before.labels} before"
         )
+        self.finding = f"A refit{whose} was {found}."
         detail = (
-            f"The fit is {self.finding}, so its guarantee would not hold. If a judge has changed, "
+            f"The fit{whose} is {found}, so its guarantee would not hold. If a judge has changed, "
             "fit again: that judges every label afresh. If this fit did, the items have changed. "
             "Delete the old labels, which no longer represent the traffic, and fit again."
         )
@@ -69,32 +73,34 @@ def require_alike(
     """Return the drift state that the version starts from, with any rise that is under way."""
     sample = [each for each in judged if each.label.row.get("sampling", "random") == "random"]
     places = [bisect_left(check.marks, check.arrivals.get(e.label.row["id"], 0)) for e in sample]
-    periods: list[list[float]] = [[] for _ in range(len(check.marks) + 1)]
+    periods: list[list[Observation]] = [[] for _ in range(len(check.marks) + 1)]
     if check.unanswered or len(set(places)) > 1:
-        loss = loss_under(version, pool)
+        observed = observer_for(version, pool)
         for place, each in sorted(zip(places, sample, strict=True), key=lambda p: _shuffled(p[1])):
-            if (lost := loss(each)) is not None:
-                periods[place].append(lost)
+            periods[place].append(observed(each))
 
-    suspect = []
+    suspect = defaultdict[tuple[str, str | None], list[int]](list)
     for placed in check.unanswered:
+        alarm = placed.withdrawal.alarm
         since_rise, since_fit = (
             check.marks.index(mark) + 1 for mark in (placed.rise_after, placed.fitted_at)
         )
-        if placed.withdrawal.alarm.kind == "panel_error" and not any(periods[since_rise:]):
+        is_tested = any(seen.panel is not None for each in periods[since_rise:] for seen in each)
+        if alarm.kind in ERROR_KINDS and not is_tested:
             detail = (
                 f"No random label came after version {placed.withdrawal.version} drifted, so the "
                 "fit is untested. Add some from recent traffic, and fit again."
             )
             raise ProblemError("invalid_request", detail, field="labels")
-        suspect += [since_rise, since_fit]
+        suspect[alarm.kind, alarm.judge] += [since_rise, since_fit]
+        suspect["panel_error", None].append(since_fit)
 
     worth = label_worth(version.report.curve, version.report.held_out)
-    finding = check_refit(periods, worth=worth, suspect=suspect)
+    finding = check_refit(periods, baseline_of(version), worth=worth, suspect=suspect)
     rise_after = check.marks[finding.rise.start - 1] if finding.rise else 0
-    if finding.rise and finding.is_belied:
-        raise BeliedFitError(finding.rise, rise_after=rise_after)
-    return DriftState(monitor=DriftEvidence(panel=finding.carried), rise_after=rise_after)
+    if finding.rise and finding.belied_by:
+        raise BeliedFitError(finding.belied_by, finding.rise, rise_after=rise_after)
+    return DriftState(monitor=finding.carried, rise_after=rise_after)
 
 
 def _placed_here(placed: PlacedWithdrawal, arrivals: Mapping[str, int]) -> PlacedWithdrawal:

@@ -4,15 +4,19 @@ local id, is_watched = ARGV[3], get('latest')
 if not id then
   if call('UNLINK', labels, claims, counts, order, answers, settled) == 0 then return 0 end
   call('UNLINK', overlap, disputes)
+  call('HDEL', head, 'deleted_disputes')
   if get('random') then call('HSET', head, 'random', 0) end
   if not is_watched then call('UNLINK', arrivals) end
 elseif call('HDEL', labels, id) == 0 then
   return 0
 else
-  count_random(call('HGET', claims, id), -1)
+  local claim = call('HGET', claims, id)
+  count_random(claim, -1)
   call('HDEL', claims, id)
   call('HDEL', overlap, id)
-  call('HDEL', disputes, id)
+  if call('HDEL', disputes, id) == 1 and is_random(claim) then
+    call('HINCRBY', head, 'deleted_disputes', 1)
+  end
   call('HDEL', counts, id)
   call('ZREM', order, id)
   if not is_watched then call('ZREM', arrivals, id) end

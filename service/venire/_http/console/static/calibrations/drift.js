@@ -52,8 +52,12 @@ export function driftSection(drift) {
   );
 }
 
-function trends({ panel, judges }) {
-  const rows = [[PANEL, panel], ...Object.entries(judges)].filter(([, trend]) => trend);
+function trends({ panel, false_passes, judges }) {
+  const rows = [
+    [PANEL, panel],
+    [`${PANEL}, on bad outputs`, false_passes],
+    ...Object.entries(judges),
+  ].filter(([, trend]) => trend);
   return table("Drift", rows, [
     ["Who", ([name]) => name],
     [

@@ -64,6 +64,8 @@ const TITLES = {
   judge_error_ignored: "Judges can be wrong",
   targeted_labels: "Hand-picked labels",
   scope_changed: "Settings changed",
+  disputes_deleted: "Disputed labels were deleted",
+  false_passes: "More bad outputs pass",
   style_not_identifiable: "Style and merit cannot be told apart",
   early_stop_unused: "No calls saved",
   cascade_unused: "No calls saved",
