@@ -5700,6 +5700,7 @@ components:
           enum:
           - assumes_random_labels
           - cascade_unused
+          - disputes_deleted
           - drop_judge
           - early_stop_unused
           - judge_inverted
@@ -7406,7 +7407,6 @@ components:
         code:
           enum:
           - bound_lost
-          - disputes_deleted
           - incomplete_fit
           - judge_gone
           - labels_corrected

@@ -851,7 +851,7 @@ export interface components {
         /** Advice */
         Advice: {
             /** @enum {unknown} */
-            code: "assumes_random_labels" | "cascade_unused" | "drop_judge" | "early_stop_unused" | "judge_inverted" | "judge_often_absent" | "judge_overconfident" | "judges_cannot_do_this" | "more_labels" | "one_judge_is_enough" | "provisional" | "repeated_fit" | "self_preference" | "tie_labels";
+            code: "assumes_random_labels" | "cascade_unused" | "disputes_deleted" | "drop_judge" | "early_stop_unused" | "judge_inverted" | "judge_often_absent" | "judge_overconfident" | "judges_cannot_do_this" | "more_labels" | "one_judge_is_enough" | "provisional" | "repeated_fit" | "self_preference" | "tie_labels";
             detail: string;
             /** @default null */
             judge?: string | null;
@@ -1821,7 +1821,7 @@ export interface components {
         /** CalibrationWarning */
         CalibrationWarning: {
             /** @enum {unknown} */
-            code: "bound_lost" | "disputes_deleted" | "incomplete_fit" | "judge_gone" | "labels_corrected" | "labels_may_be_evicted" | "labels_may_be_lost" | "scope_changed";
+            code: "bound_lost" | "incomplete_fit" | "judge_gone" | "labels_corrected" | "labels_may_be_evicted" | "labels_may_be_lost" | "scope_changed";
             detail: string;
         };
         /**

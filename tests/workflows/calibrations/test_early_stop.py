@@ -5,9 +5,9 @@ import re
 
 import pytest
 
-from tests.support.redis_servers import wait_until
+from tests.support.redis_servers import RedisServer, wait_until
 from tests.support.scripted_vendor import Reply
-from tests.support.service import ballot, compare, judge_of, run_venire
+from tests.support.service import Service, ballot, compare, judge_of, run_venire
 from tests.workflows.calibrations.labelling import Calibration, config, item, labels, skilled
 from tests.workflows.calibrations.test_drift import altered, causes, drift_once, is_withdrawn, noisy
 
@@ -69,23 +69,57 @@ def test_its_first_judge_turned_to_noise_withdraws_the_guarantee(service, vendor
     wait_until(lambda: is_withdrawn(calibration))
 
 
-def test_a_refit_that_comes_before_any_alarm_finds_the_first_judges_decline(new, early, vendor):
-    def slipping(call):
-        """The judges never err together, so the whole pool is always right."""
-        number = int(re.search(r"(?:item|harder) (\d+)", call.user)[1])
-        erring = "gpt" if "harder" in call.user else {0: "claude", 1: "gemini"}.get(number % 11)
-        return ballot("pass" if ("GOOD" in call.user) != (judge_of(call) == erring) else "fail")
+def slipping(call):
+    """`gpt` errs on the harder items. The judges never err together, so the pool is right."""
+    number = int(re.search(r"(?:item|harder) (\d+)", call.user)[1])
+    erring = "gpt" if "harder" in call.user else {0: "claude", 1: "gemini"}.get(number % 11)
+    return ballot("pass" if ("GOOD" in call.user) != (judge_of(call) == erring) else "fail")
 
-    vendor.script = slipping
+
+@pytest.mark.parametrize("serves_early_stop", [True, False])
+def test_a_refit_finds_its_first_judges_decline_and_withdraws_what_rests_on_that_judge(
+    new, early, fitted, vendor, serves_early_stop
+):
+    vendor.script, serving = slipping, early if serves_early_stop else fitted
     new.define(early_stop=True).add(labels(200, start=40000))
-    new.load(altered(early.export(), prompt="stale, so that no label is counted"))
+    new.load(altered(serving.export(), prompt="stale, so that no label is counted"))
     new.add([item(f"poor harder {n}", label="fail") for n in range(3)])
     new.add([item(f"GOOD harder {n}", label="pass") for n in range(3)])
 
     state = new.fit()
 
     assert "first judge, `gpt`, is wrong on 100% of the latest 6" in state["error"]["detail"]
-    assert (state["drift"]["withdrawn"], causes(state["drift"])) == (True, {("judge_error", "gpt")})
+    assert causes(state["drift"]) == {("judge_error", "gpt")}
+    assert state["drift"]["withdrawn"] == serves_early_stop
+
+
+def test_a_judge_with_an_alarm_that_comes_to_be_first_withdraws_with_no_new_label(tmp_path, vendor):
+    tables = config(vendor)
+    with RedisServer() as redis:
+        with Service(tmp_path, tables, redis_url=redis.url) as service:
+            calibration = Calibration(service, "moved-up").define(early_stop=True)
+            calibration.add(labels(120))
+            calibration.fit()
+            without = next(b for b in calibration.export()["benches"] if b["absent"] == ["gpt"])
+            second = without["lead_model"]["order"][0]
+            vendor.script = lambda call: (
+                ballot("fail" if "GOOD" in call.user else "pass")
+                if judge_of(call) == second
+                else skilled(call)
+            )
+            calibration.add(labels(30, start=7000))
+            drift = drift_once(calibration, lambda drift: drift["labels"] == 30)
+            assert (("judge_error", second) in causes(drift), drift["withdrawn"]) == (True, False)
+
+        del tables["judges"]["gpt"]
+        with Service(tmp_path, tables, redis_url=redis.url) as service:
+            calibration = Calibration(service, "moved-up")
+            # It tests nothing, but brings the monitor's next turn forward.
+            calibration.add([item("GOOD, picked", label="pass", sampling="targeted")])
+            drift = drift_once(calibration, lambda drift: drift["withdrawn"])
+
+    assert [each["judge"] for each in drift["alarms"] if each["withdraws"]] == [second]
+    assert drift["labels"] == 30
 
 
 def test_where_a_tie_goes_either_way_no_tie_label_is_disputed(service):

@@ -217,9 +217,9 @@ def test_correcting_the_disputed_labels_does_not_flatter_the_certificate(desk):
     assert after["panel"]["accuracy"] < 0.96
 
 
-def test_deleting_a_disputed_label_warns_until_all_are_deleted_and_through_a_backup(desk):
-    def warned():
-        return [w["detail"] for w in desk.state()["warnings"] if w["code"] == "disputes_deleted"]
+def test_a_fit_says_that_disputed_labels_were_deleted_until_all_labels_are(desk):
+    def advised(state):
+        return [a["detail"] for a in state["report"]["advice"] if a["code"] == "disputes_deleted"]
 
     rows = labels(120)
     desk.add([*(row | {"label": other(row["label"])} for row in rows[:6]), *rows[6:]])
@@ -227,17 +227,18 @@ def test_deleting_a_disputed_label_warns_until_all_are_deleted_and_through_a_bac
     disputed = [each["id"] for each in desk.call("GET", "/disputes").json()["disputes"]]
     undisputed = next(row["id"] for row in desk.labels() if row["id"] not in disputed)
 
-    desk.call("DELETE", f"/labels/{undisputed}").raise_for_status()
-    assert not warned()
-    for id in disputed[:2]:
+    for id in [undisputed, *disputed[:2]]:
         desk.call("DELETE", f"/labels/{id}").raise_for_status()
     backup = desk.back_up()
     desk.call("DELETE")
     desk.restore(backup).raise_for_status()
 
-    assert "disputed them: 2." in warned()[0]
-    desk.call("DELETE", "/labels")
-    assert not warned()
+    assert "disputed them: 2." in advised(desk.fit())[0]
+    for row in desk.labels():
+        desk.call("DELETE", f"/labels/{row['id']}")
+    assert advised(desk.state()), "the version that was fitted without them still serves"
+    desk.add(rows)
+    assert not advised(desk.fit())
 
 
 def test_each_planned_fit_is_made_once_whichever_replica_sees_it_due(desk, tmp_path, vendor, redis):

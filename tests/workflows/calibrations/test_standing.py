@@ -4,8 +4,8 @@ import json
 import threading
 
 from tests.support.redis_servers import wait_until
-from tests.support.service import Service, judges
-from tests.workflows.calibrations.labelling import Calibration, config, labels
+from tests.support.service import Service, ballot, judges
+from tests.workflows.calibrations.labelling import Calibration, config, item, labels, skilled
 from tests.workflows.calibrations.test_drift import (
     altered,
     causes,
@@ -33,6 +33,24 @@ def test_a_refit_that_the_labels_belie_withdraws_the_old_version(new, fitted):
 
     assert drift["withdrawn"]
     assert "A refit was wrong on" in drift["alarms"][0]["detail"]
+
+
+def test_deleting_the_bad_outputs_that_passed_does_not_answer_their_alarm(new, vendor):
+    vendor.script = lambda call: ballot("pass") if "sneaky" in call.user else skilled(call)
+    rows = labels(200, start=50000)
+    new.define().add([row if n % 10 else row | {"label": "pass"} for n, row in enumerate(rows)])
+    new.fit()
+    for n in range(12):
+        good = [item(f"GOOD item {60000 + 10 * n + k}", label="pass") for k in range(9)]
+        new.add([*good, item(f"poor sneaky {n}", label="fail")])
+
+    drift = drift_once(new, lambda drift: drift["labels"] == 120)
+    assert [each["kind"] for each in drift["alarms"] if each["withdraws"]] == ["false_passes"]
+    for row in new.labels():
+        if "sneaky" in row["candidates"][0]["output"]:
+            new.call("DELETE", f"/labels/{row['id']}")
+
+    assert "No random `fail` label came after version 1" in new.fit()["error"]["detail"]
 
 
 def test_corrections_made_in_sight_of_the_verdict_hide_no_rise_from_a_refit(new, fitted):

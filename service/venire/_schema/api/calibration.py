@@ -37,6 +37,7 @@ AdviceCode = Literal[
     "early_stop_unused",
     "tie_labels",
     "repeated_fit",
+    "disputes_deleted",
     "provisional",
 ]
 

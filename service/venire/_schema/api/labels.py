@@ -100,7 +100,6 @@ class CalibrationWarning(Struct, frozen=True):
         "judge_gone",
         "labels_corrected",
         "bound_lost",
-        "disputes_deleted",
     ]
     detail: str
 

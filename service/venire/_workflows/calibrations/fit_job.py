@@ -161,6 +161,7 @@ class FitJob:
                 call_costs_usd=costs,
                 call_seconds=seconds,
                 earlier_fits=earlier_fits,
+                deleted_disputes=head.deleted_disputes,
             )
             warnings += learnt
             if spec.provisional:

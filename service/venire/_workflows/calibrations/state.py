@@ -41,8 +41,6 @@ def stored_state(
     changes = [_scope_changed(head.scope, served)] if served else []
     if monitor.corrections:
         changes.append(corrections_warning(len(monitor.corrections)))
-    if head.deleted_disputes:
-        changes.append(_disputes_deleted(head.deleted_disputes))
     return CalibrationState(
         name=head.address.name,
         state=state,
@@ -130,15 +128,6 @@ def corrections_warning(labels: int) -> CalibrationWarning:
         "what they said before, and is withdrawn if they belie it. Fit again."
     )
     return CalibrationWarning("labels_corrected", detail)
-
-
-def _disputes_deleted(labels: int) -> CalibrationWarning:
-    detail = (
-        f"Random labels deleted while the panel disputed them: {labels:,}. A fit without them "
-        "counts too few errors, so its guarantee may not hold. Correct a disputed label instead. "
-        "To be sure again, delete all the labels and post a whole random sample."
-    )
-    return CalibrationWarning("disputes_deleted", detail)
 
 
 def _drift(loaded: LoadedCalibration | None, monitor: DriftEvidence, floor: float) -> Drift:

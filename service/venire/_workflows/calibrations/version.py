@@ -35,6 +35,7 @@ def fit_version(
     call_costs_usd: Mapping[str, float | None],
     call_seconds: Mapping[str, float | None],
     earlier_fits: int,
+    deleted_disputes: int,
 ) -> tuple[Calibration, list[CalibrationWarning]]:
     """Raise `ProblemError` where the labels or the judges cannot support a fit."""
     scope, panel = plain_scope(spec.scope), pool.panel(spec.scope.panel)
@@ -73,10 +74,13 @@ def fit_version(
     else:
         labelled = [each for each in cases if isinstance(each, LabelledCase)]
         version = fit(labelled, look=spec.look, call_seconds=call_seconds, **terms)
+    advice = list(version.report.advice)
     if earlier_fits:
-        advice = [*version.report.advice, _repeated_fit(earlier_fits + 1)]
-        version = structs.replace(version, report=structs.replace(version.report, advice=advice))
-    version = structs.replace(version, local_layout=spec.local_layout)
+        advice.append(_repeated_fit(earlier_fits + 1))
+    if deleted_disputes:
+        advice.append(_disputes_deleted(deleted_disputes))
+    report = structs.replace(version.report, advice=advice)
+    version = structs.replace(version, report=report, local_layout=spec.local_layout)
     return pool.signed(version), [CalibrationWarning("incomplete_fit", each) for each in said]
 
 
@@ -85,6 +89,15 @@ def _repeated_fit(number: int) -> Advice:
         code="repeated_fit",
         detail=f"This is fit {number} of the calibration. Fitting again until a bound passes picks "
         "a lucky fit, and breaks the guarantee. Choose beforehand at how many labels to fit.",
+    )
+
+
+def _disputes_deleted(labels: int) -> Advice:
+    return Advice(
+        code="disputes_deleted",
+        detail=f"Random labels deleted while the panel disputed them: {labels:,}. Without them a "
+        "fit counts too few errors, so its guarantee may not hold. To be sure again, delete all "
+        "the labels, post a whole random sample, and fit.",
     )
 
 

@@ -12,6 +12,7 @@ from venire._engine.tenants import Tenant
 from venire._schema.api.drift import Alarm, RecordedWithdrawal, Refit
 from venire._schema.config.monitoring import DriftConfig
 from venire._schema.errors import StoreError
+from venire._stats.drift.baseline import baseline_of
 from venire._stats.drift.error_tests import ERROR_KINDS, ErrorTest
 from venire._stats.drift.state import is_innocent
 from venire._telemetry.logs import get_logger
@@ -93,15 +94,31 @@ class DriftStore:
     async def note_belied_fit(
         self, tenant: Tenant, head: Head, test: ErrorTest, finding: str, *, rise_after: int
     ) -> None:
-        """The labels that belie a new fit belie the older ones too."""
+        """The labels that belie a new fit belie an older one too, if it rests on what they test."""
+        if not (version := head.watched) or version not in head.unwithdrawn:
+            return
+        watched = await self._calibration_store.version(head, version)
+        withdraws = test.judge in (None, watched and baseline_of(watched).first_judge)
 
         def withdraw(state: DriftState) -> DriftState:
             now = datetime.now(UTC)
-            state.monitor.alarm(test.kind, test.judge, finding, now=now, withdraws=True)
-            return structs.replace(state, rise_after=rise_after)
+            state.monitor.alarm(test.kind, test.judge, finding, now=now, withdraws=withdraws)
+            return structs.replace(state, rise_after=rise_after) if withdraws else state
 
-        if (version := head.watched) and version in head.unwithdrawn:
-            await self.change(tenant, head, version, withdraw)
+        await self.change(tenant, head, version, withdraw)
+
+    async def note_first_judge(self, tenant: Tenant, head: Head, version: int, judge: str) -> None:
+        """Its alarm withdraws the guarantee, though it was raised while another was asked first."""
+
+        def withdraw(state: DriftState) -> DriftState | None:
+            monitor = state.monitor
+            if monitor.withdrawal or not monitor.has_alarm("judge_error", judge):
+                return None
+            detail = f"The judge `{judge}` errs more than in the fit, and is now asked first."
+            monitor.alarm("judge_error", judge, detail, now=datetime.now(UTC), withdraws=True)
+            return state
+
+        await self.change(tenant, head, version, withdraw)
 
     async def _withdrawal(
         self, alarm: Alarm, head: Head, version: int, state: DriftState

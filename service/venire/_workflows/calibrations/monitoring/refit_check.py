@@ -3,12 +3,14 @@
 import hashlib
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from msgspec import structs
 
 from venire._schema.api.calibration import Calibration
+from venire._schema.api.drift import RecordedWithdrawal
 from venire._schema.errors import ProblemError
 from venire._stats.drift.baseline import baseline_of, label_worth
 from venire._stats.drift.error_tests import ERROR_KINDS, ErrorTest
@@ -85,13 +87,8 @@ def require_alike(
         since_rise, since_fit = (
             check.marks.index(mark) + 1 for mark in (placed.rise_after, placed.fitted_at)
         )
-        is_tested = any(seen.panel is not None for each in periods[since_rise:] for seen in each)
-        if alarm.kind in ERROR_KINDS and not is_tested:
-            detail = (
-                f"No random label came after version {placed.withdrawal.version} drifted, so the "
-                "fit is untested. Add some from recent traffic, and fit again."
-            )
-            raise ProblemError("invalid_request", detail, field="labels")
+        if alarm.kind in ERROR_KINDS:
+            _require_tested(placed.withdrawal, chain.from_iterable(periods[since_rise:]))
         suspect[alarm.kind, alarm.judge] += [since_rise, since_fit]
         suspect["panel_error", None].append(since_fit)
 
@@ -101,6 +98,18 @@ def require_alike(
     if finding.rise and finding.belied_by:
         raise BeliedFitError(finding.belied_by, finding.rise, rise_after=rise_after)
     return DriftState(monitor=finding.carried, rise_after=rise_after)
+
+
+def _require_tested(withdrawal: RecordedWithdrawal, later: Iterable[Observation]) -> None:
+    """Deleting the labels that raised an alarm must not answer it."""
+    needs_fail = withdrawal.alarm.kind == "false_passes"
+    if all((seen.false_pass if needs_fail else seen.panel) is None for seen in later):
+        which = "`fail` label" if needs_fail else "label"
+        detail = (
+            f"No random {which} came after version {withdrawal.version} drifted, so the fit is "
+            "untested. Add some from recent traffic, and fit again."
+        )
+        raise ProblemError("invalid_request", detail, field="labels")
 
 
 def _placed_here(placed: PlacedWithdrawal, arrivals: Mapping[str, int]) -> PlacedWithdrawal:

@@ -16,6 +16,7 @@ from msgspec import structs
 from venire._engine.tenants import Tenant, Tenants
 from venire._schema.api.calibration import Calibration
 from venire._schema.errors import ProblemError, StoreError
+from venire._stats.drift.baseline import baseline_of
 from venire._stats.drift.state import is_innocent
 from venire._telemetry.logs import fault_fields, get_logger
 from venire._workflows.calibrations.cache import CalibrationCache
@@ -94,6 +95,7 @@ class DriftScheduler:
         state = await self._drift_store.read(head, watched)
         if watched not in head.unwithdrawn and not state.monitor.withdrawal:
             return _IDLE_SECONDS  # withdrawn elsewhere: only a fit can use what the judges say
+        await self._check_first_judge(tenant, head, watched, state)
         after = max(state.counted, note.revision)
         last, arrived = await self._arrivals(head, after)
         canary_in = self._canary_in(state) if head.labels else _IDLE_SECONDS
@@ -124,6 +126,16 @@ class DriftScheduler:
             chosen = await self._canary_set(tenant, head, version.version, state)
             await self._begin(tenant, head, version, "canary", span, chosen)
         return min(canary_in, _BUSY_SECONDS) if canary_in > 0 else _BUSY_SECONDS
+
+    async def _check_first_judge(
+        self, tenant: Tenant, head: Head, version: int, state: DriftState
+    ) -> None:
+        """Retiring a judge moves the next one up, and no label need come after that."""
+        if not any(alarm.kind == "judge_error" for alarm in state.monitor.alarms):
+            return
+        loaded = await self._cache.learn(head, version)
+        if loaded and (first := baseline_of(loaded.calibration, loaded.standing.gone).first_judge):
+            await self._drift_store.note_first_judge(tenant, head, version, first)
 
     async def _check_corrections(
         self,

@@ -4,7 +4,6 @@ local id, is_watched = ARGV[3], get('latest')
 if not id then
   if call('UNLINK', labels, claims, counts, order, answers, settled) == 0 then return 0 end
   call('UNLINK', overlap, disputes)
-  call('HDEL', head, 'deleted_disputes')
   if get('random') then call('HSET', head, 'random', 0) end
   if not is_watched then call('UNLINK', arrivals) end
 elseif call('HDEL', labels, id) == 0 then
@@ -23,5 +22,6 @@ else
   call('HDEL', answers, id)
   leave_review(id) -- where an item with a model's label may be waiting
 end
+if call('EXISTS', labels) == 0 then call('HDEL', head, 'deleted_disputes') end
 call('HSET', head, 'erased_at', revise())
 return 1
