@@ -205,7 +205,7 @@ def test_without_labels_a_new_model_and_a_shift_alert_but_withdraw_nothing(new, 
     new.load(fitted.export())
     vendor.script = changed
     with ThreadPoolExecutor(8) as pool:
-        list(pool.map(new.evaluate, (row["candidates"][0]["output"] for row in labels(200, 7000))))
+        list(pool.map(new.evaluate, (row["candidates"][0]["output"] for row in labels(200, 71000))))
     drift = drift_once(new, lambda drift: len(drift["alarms"]) >= 2)
     assert causes(drift) == {("served_model", "gemini"), ("votes", "gemini")}
     assert not drift["withdrawn"]

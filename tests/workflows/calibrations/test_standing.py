@@ -40,11 +40,13 @@ def test_deleting_the_bad_outputs_that_passed_does_not_answer_their_alarm(new, v
     rows = labels(200, start=50000)
     new.define().add([row if n % 10 else row | {"label": "pass"} for n, row in enumerate(rows)])
     new.fit()
+    new.add([item("poor, and failed before the rise", label="fail")])
+    drift_once(new, lambda drift: drift["labels"] == 1)
     for n in range(12):
         good = [item(f"GOOD item {60000 + 10 * n + k}", label="pass") for k in range(9)]
         new.add([*good, item(f"poor sneaky {n}", label="fail")])
 
-    drift = drift_once(new, lambda drift: drift["labels"] == 120)
+    drift = drift_once(new, lambda drift: drift["labels"] == 121)
     assert [each["kind"] for each in drift["alarms"] if each["withdraws"]] == ["false_passes"]
     for row in new.labels():
         if "sneaky" in row["candidates"][0]["output"]:

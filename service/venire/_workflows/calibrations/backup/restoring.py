@@ -111,6 +111,7 @@ class Restoration:
             counted=place(max(line.drift.counted, line.note.revision)),
             corrected=place(line.drift.corrected),
             rise_after=place(line.drift.rise_after),
+            other_rises={test: place(at) for test, at in line.drift.other_rises.items()},
         )
         stored = (packed_version(version), note.pack(), drift.pack())
         if version.digest not in head.digests.values():

@@ -17,6 +17,7 @@ from venire._schema.api.problem import Problem
 from venire._schema.errors import ProblemError
 from venire._stats.drift.baseline import baseline_of
 from venire._stats.drift.corrections import count_corrections
+from venire._stats.drift.error_tests import error_tests
 from venire._stats.drift.labelled import count_labels
 from venire._stats.drift.observation import Observation, observe
 from venire._stats.drift.paired import count_canary
@@ -180,7 +181,7 @@ class DriftCheckJob:
             reposted = {id: loss for id, loss, former in losses if former is None}
             count_corrections(monitor, version.report, changes, reposted, now=now)
             return structs.replace(state, corrected=spec.end)
-        has_risen = monitor.has_alarm("panel_error")
+        running = [t for t in error_tests(baseline) if not monitor.has_alarm(t.kind, t.judge)]
         count_labels(
             monitor,
             baseline,
@@ -189,8 +190,10 @@ class DriftCheckJob:
             min_kendall_tau=config.min_kendall_tau,
             now=now,
         )
-        if not has_risen and monitor.panel.labels <= len(seen):
-            state = structs.replace(state, rise_after=spec.start)
+        for test in running:
+            counted = sum(test.loss(each.observation) is not None for each in seen)
+            if test.sum_in(monitor).labels <= counted:  # so its sum left 0 in this check, if at all
+                state = state.with_rise(test, after=spec.start)
         return structs.replace(state, counted=spec.end)
 
 

@@ -5,8 +5,9 @@ from typing import Literal, Self
 
 from msgspec import field, structs
 
-from venire._schema.api.drift import RiseSoFar
+from venire._schema.api.drift import AlarmKind, RiseSoFar
 from venire._stats.drift.cusum import PANEL_LIMIT, Cusum
+from venire._stats.drift.error_tests import ErrorTest
 from venire._stats.drift.observation import Observation
 from venire._stats.drift.state import DriftEvidence
 from venire._workflows.batches.spec import PanelSpec
@@ -20,6 +21,7 @@ class DriftState(StoredRecord, frozen=True, kw_only=True):
     counted: int = 0  # the number of the last label that has been dealt with
     corrected: int = 0  # the same, for labels that replaced others
     rise_after: int = 0  # `counted`, before the check in which the panel's sum last left 0
+    other_rises: dict[str, int] = field(default_factory=dict)  # the same for the other error tests
     canary_set: list[str] = field(default_factory=list)
     canary_rounds: int = 0
     canary_at: datetime | None = None
@@ -29,6 +31,16 @@ class DriftState(StoredRecord, frozen=True, kw_only=True):
     def position(self, purpose: Purpose) -> int:
         places = {"labels": self.counted, "corrections": self.corrected}
         return places.get(purpose, self.canary_rounds)
+
+    def rise_of(self, kind: AlarmKind, judge: str | None) -> int:
+        is_panels = kind == "panel_error"
+        return self.rise_after if is_panels else self.other_rises.get(f"{kind}:{judge}", 0)
+
+    def with_rise(self, test: ErrorTest, *, after: int) -> Self:
+        if test.kind == "panel_error":
+            return structs.replace(self, rise_after=after)
+        rises = self.other_rises | {f"{test.kind}:{test.judge}": after}
+        return structs.replace(self, other_rises=rises)
 
     def exported(self) -> RiseSoFar | None:
         total, errors, labels, _ = structs.astuple(self.monitor.panel)

@@ -103,7 +103,7 @@ class DriftStore:
         def withdraw(state: DriftState) -> DriftState:
             now = datetime.now(UTC)
             state.monitor.alarm(test.kind, test.judge, finding, now=now, withdraws=withdraws)
-            return structs.replace(state, rise_after=rise_after) if withdraws else state
+            return state.with_rise(test, after=rise_after)
 
         await self.change(tenant, head, version, withdraw)
 
@@ -127,9 +127,7 @@ class DriftStore:
         fitted_at = rise_after = notes[version].revision if version in notes else 0
         first_labels, answered_by = [], []
         if alarm.kind in ERROR_KINDS:
-            rise_after = state.rise_after or fitted_at
-            if alarm.kind != "panel_error":  # the monitor notes only where the panel's rise began
-                rise_after = min(rise_after, fitted_at)
+            rise_after = state.rise_of(alarm.kind, alarm.judge) or fitted_at
             arrivals = self._calibration_store.arrivals
             first_labels = [*await arrivals(head.address, after=rise_after, most=_FIRST_LABELS)]
         elif alarm.kind == "corrections":

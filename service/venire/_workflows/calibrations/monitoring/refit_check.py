@@ -32,7 +32,7 @@ class RefitCheck(NamedTuple):
 
 
 class BeliedFitError(ProblemError):
-    """The latest labels contradict the fit, and so every version before it too."""
+    """The latest labels contradict the fit, and so may contradict the versions before it too."""
 
     def __init__(self, test: ErrorTest, rise: Rise, *, rise_after: int) -> None:
         self.test, self.rise_after = test, rise_after

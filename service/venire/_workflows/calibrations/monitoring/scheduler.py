@@ -134,7 +134,9 @@ class DriftScheduler:
         if not any(alarm.kind == "judge_error" for alarm in state.monitor.alarms):
             return
         loaded = await self._cache.learn(head, version)
-        if loaded and (first := baseline_of(loaded.calibration, loaded.standing.gone).first_judge):
+        if loaded is None or loaded.is_stale:
+            return
+        if first := baseline_of(loaded.calibration, loaded.standing.gone).first_judge:
             await self._drift_store.note_first_judge(tenant, head, version, first)
 
     async def _check_corrections(
