@@ -8277,6 +8277,15 @@ components:
             type: number
             minimum: 0
             maximum: 1
+        false_passes:
+          description: Their level, for `check`.
+          anyOf:
+          - description: 'The CUSUM: 0 is calm, and 1 is an alarm.'
+            type: number
+            minimum: 0
+            maximum: 1
+          - type: 'null'
+          default: null
       required:
       - labels
       - at

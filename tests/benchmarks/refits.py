@@ -4,7 +4,7 @@
 
 Each run fits, and then fits again after every ten new labels. Old labels keep their ballots, as
 they do in the cache. The monitor may count the ten before the refit or not, so both are reported.
-One judge is always watched as an early stop's first is, so every test that can withdraw runs.
+One judge is watched as an early stop's first is, except in the `whole_panel` runs.
 """
 
 import argparse
@@ -36,10 +36,12 @@ USUAL = World(skills=dict.fromkeys((FIRST, "claude", "llama"), 0.88), seats=3)
 class Kind(NamedTuple):
     labels: int  # the new ones
     skills: dict  # of the judges that change
+    first_judge: str | None = FIRST
 
 
 KINDS = {
     "falling": Kind(100, dict.fromkeys(USUAL.skills, 0.70)),
+    "whole_panel": Kind(100, dict.fromkeys(USUAL.skills, 0.70), None),
     "first": Kind(100, {FIRST: 0.60}),
     "steady": Kind(1000, {}),
 }
@@ -53,7 +55,7 @@ def main():
     parser.add_argument("--labels", type=int, default=1000, help="for the first fit")
     options = parser.parse_args()
     for kind in options.kinds:
-        later, skills = KINDS[kind]
+        later, skills, first_judge = KINDS[kind]
         worlds = (USUAL, replace(USUAL, skills=USUAL.skills | skills))
         cases = [w.labelled(w.samples(POOL, seed=seed)) for seed, w in enumerate(worlds)]
         items, ends = gather([*cases[0], *cases[1]], USUAL.panel), []
@@ -61,7 +63,8 @@ def main():
             rng = np.random.default_rng(seed)
             rows = rng.integers(POOL, size=options.labels + later)
             rows[options.labels :] += POOL * bool(skills)
-            ends.append(run(replace(items.take(rows), groups=np.arange(len(rows))), options.labels))
+            labels = replace(items.take(rows), groups=np.arange(len(rows)))
+            ends.append(run(labels, options.labels, first_judge))
             print(kind, seed, *ends[-1], file=sys.stderr, flush=True)
         for way, its in zip(
             ("refits alone", "with the monitor"), zip(*ends, strict=True), strict=True
@@ -74,16 +77,17 @@ def main():
             )
 
 
-def run(labels, first):
+def run(labels, first, first_judge):
     """Return the new labels and the cause: when a refit withdrew, and when anything did."""
-    version, monitor, alarmed = fitted(labels.take(np.arange(first))), DriftEvidence(), []
+    version = fitted(labels.take(np.arange(first)), first_judge)
+    monitor, alarmed = DriftEvidence(), []
     for end in range(first + EVERY, len(labels) + 1, EVERY):
         new = version.observe(labels.take(np.arange(end - EVERY, end)))
         count_labels(monitor, version.baseline, new, window=200, min_kendall_tau=0.4, now=NOW)
         if monitor.withdrawal:
             alarmed.append((end - first, monitor.withdrawal.kind))
 
-        version = fitted(known := labels.take(np.arange(end)))
+        version = fitted(known := labels.take(np.arange(end)), first_judge)
         seen = version.observe(known)
         periods = [seen[a:b] for a, b in pairwise([0, *range(first, end + 1, EVERY)])]
         finding = check_refit(periods, version.baseline, worth=1, suspect={})
@@ -94,9 +98,9 @@ def run(labels, first):
     return (np.inf, None), min(alarmed, default=(np.inf, None))
 
 
-def fitted(labels):
+def fitted(labels, first_judge):
     version = Version(labels, SCOPE)
-    version.baseline = structs.replace(version.baseline, first_judge=FIRST)
+    version.baseline = structs.replace(version.baseline, first_judge=first_judge)
     return version
 
 

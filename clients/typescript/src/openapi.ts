@@ -2250,6 +2250,11 @@ export interface components {
             judges: {
                 [key: string]: number;
             };
+            /**
+             * @description Their level, for `check`.
+             * @default null
+             */
+            false_passes?: number | null;
         };
         /**
          * Duplicates

@@ -128,6 +128,7 @@ def test_a_rise_in_false_passes_withdraws_though_the_whole_error_hardly_moves():
     assert causes(monitor) == {("false_passes", None)}
     assert (drift.withdrawn, drift.false_passes.level, drift.false_passes.error) == (True, 1, 0.4)
     assert drift.panel.level < 0.5
+    assert drift.history[0].false_passes < drift.history[-1].false_passes == 1
 
 
 def test_a_refit_does_not_absorb_a_rise_in_false_passes():

@@ -86,6 +86,7 @@ class DriftPoint(Struct, frozen=True, kw_only=True):
     error: Annotated[float | None, Meta(description="The panel's, over the window.")]
     level: Level
     judges: Annotated[dict[str, Level], Meta(description="Each judge's level.")]
+    false_passes: Annotated[Level | None, Meta(description="Their level, for `check`.")] = None
 
 
 class CanaryRound(Struct, frozen=True, kw_only=True):

@@ -45,6 +45,7 @@ def point_of(monitor: DriftEvidence, baseline: Baseline, now: datetime) -> Drift
         error=panel.error,
         level=panel.level,
         judges={test.judge: _level(monitor, test) for test in tests if test.judge},
+        false_passes=next((_level(monitor, t) for t in tests if t.kind == "false_passes"), None),
     )
 
 

@@ -8,6 +8,7 @@ import { mark, outcome } from "../parts/outcome.js";
 import { plot } from "../parts/plot.js";
 
 const PANEL = "The panel";
+const FALSE_PASSES = "The panel, on bad outputs";
 
 export function driftMark(drift) {
   return drift.labels > 0 ? mark("healthy", "No alarm") : mark("pending", "No new labels");
@@ -55,7 +56,7 @@ export function driftSection(drift) {
 function trends({ panel, false_passes, judges }) {
   const rows = [
     [PANEL, panel],
-    [`${PANEL}, on bad outputs`, false_passes],
+    [FALSE_PASSES, false_passes],
     ...Object.entries(judges),
   ].filter(([, trend]) => trend);
   return table("Drift", rows, [
@@ -72,7 +73,7 @@ function trends({ panel, false_passes, judges }) {
   ]);
 }
 
-function levelPlot({ history, judges }) {
+function levelPlot({ history, judges, false_passes }) {
   const levels = (judge) => ({
     label: judge,
     values: history.map((point) => lookUp(point.judges, judge)),
@@ -84,7 +85,12 @@ function levelPlot({ history, judges }) {
     lines: [
       ...Object.keys(judges).map(levels),
       { label: PANEL, values: history.map((point) => point.level), dashed: true },
-    ],
+      false_passes && {
+        label: FALSE_PASSES,
+        values: history.map((point) => point.false_passes),
+        dashed: true,
+      },
+    ].filter(Boolean),
   });
 }
 

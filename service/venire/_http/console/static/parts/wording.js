@@ -65,6 +65,7 @@ const TITLES = {
   targeted_labels: "Hand-picked labels",
   scope_changed: "Settings changed",
   disputes_deleted: "Disputed labels were deleted",
+  kendall_tau: "Scores follow the labels less",
   false_passes: "More bad outputs pass",
   style_not_identifiable: "Style and merit cannot be told apart",
   early_stop_unused: "No calls saved",
