@@ -78,9 +78,11 @@ def test_a_wait_that_runs_out_names_the_batch(client, stalled_row):
 
 
 def test_a_cancelled_run_waits_for_its_whole_cost_and_returns_no_short_list(client, service):
-    released, seen = threading.Event(), []
+    begun, released, seen = threading.Event(), threading.Event(), []
 
     async def stall(call):
+        if "to be cancelled" in call.user:  # an earlier test's row may still be judged
+            begun.set()
         await asyncio.to_thread(released.wait, 60)
         return judge(call)
 
@@ -89,12 +91,12 @@ def test_a_cancelled_run_waits_for_its_whole_cost_and_returns_no_short_list(clie
         if batch.state == "cancelled":
             released.set()
         else:
-            wait_until(service.vendor.in_flight.total)
+            wait_until(begun.is_set)
             client.cancel_batch(batch.id)
 
     service.vendor.script = stall
     # More rows than the judges have slots, so that some never begin.
-    rows = [row(f"{RIGHT} {n}", cache="off") for n in range(300)]
+    rows = [row(f"{RIGHT} {n}, to be cancelled", cache="off") for n in range(300)]
     with pytest.raises(UnfinishedError, match=r"cancelled, and \d+ of 300 rows"):
         client.run_batch(rows, progress=cancel)
 
